@@ -1,0 +1,53 @@
+// What a client tells the engine, as plain data.
+#pragma once
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace hone::jit {
+
+class CacheStore;
+
+enum class Tiering { Adaptive, Baseline, Optimized, Stress };
+
+struct EngineOptions {
+  Tiering tiering = Tiering::Adaptive;
+  /// The CPU to behave as. Empty means the host's.
+  std::string cpu;
+  /// Counts each guard's hits and misses for the report, at a small cost in speed.
+  bool countGuards = false;
+  /// Installs signal handlers that turn a crash in LLVM's bitcode reader into an error.
+  bool catchReaderCrashes = false;
+  /// Where machine code and profiles are kept between runs. May be null.
+  std::shared_ptr<CacheStore> cache;
+  /// Runs on the calling thread when a first call has no code to go to. The process aborts if it
+  /// returns. Without one, the message goes to stderr first.
+  std::function<void(const std::string &function, const std::string &cause)> onFailedCall;
+};
+
+/// A file of machine code to link against.
+struct NativeInput {
+  enum class Kind { Object, Archive, SharedLibrary };
+  Kind kind;
+  std::string path;
+};
+
+struct LibraryInputs {
+  /// The bitcode of each translation unit. Messages call it by the buffer's identifier.
+  std::vector<std::unique_ptr<llvm::MemoryBuffer>> units;
+  /// In link order, the compiler's and the C library's own archives included.
+  std::vector<NativeInput> native;
+  /// The host's definitions, which come before those of archives, libraries and the process.
+  llvm::StringMap<void *> hostSymbols;
+  /// Lets libraries that are opened later see every global symbol, as `-rdynamic` does.
+  bool exportAll = false;
+  /// Compiles everything reachable at load, so that no first call can fail.
+  bool strict = false;
+};
+
+} // namespace hone::jit

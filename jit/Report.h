@@ -1,0 +1,69 @@
+// What the engine did to a library, as plain data.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace hone::jit {
+
+/// A multiversioned function and the version that its calls go to. Names are mangled.
+struct BindingReport {
+  std::string function;
+  std::string version;
+  std::string reason;
+};
+
+/// A value that code was specialized on, such as `width` and `3`.
+struct AssumptionReport {
+  std::string name;
+  std::string value;
+};
+
+/// A copy of a function or loop behind one guard.
+struct VariantReport {
+  std::vector<AssumptionReport> assumptions;
+  /// Zero unless `EngineOptions::countGuards` is set.
+  uint64_t hits = 0;
+};
+
+/// The result of one optimizing compile.
+struct VersionReport {
+  /// The loop that it continues, numbered from 1 in source order, or 0 for the whole function.
+  unsigned loop = 0;
+  /// Empty for generic code.
+  std::vector<VariantReport> variants;
+  /// Times that a guard sent the program to other code. Counted like `VariantReport::hits`.
+  uint64_t misses = 0;
+  /// Mangled names.
+  std::vector<std::string> inlined;
+  /// Why values were not specialized on, and what else the passes did, in a user's words.
+  std::vector<std::string> remarks;
+  double compileSeconds = 0;
+  bool cached = false;
+};
+
+enum class Tier { Uncompiled, Baseline, Optimized, Specialized };
+
+struct FunctionReport {
+  /// Mangled.
+  std::string name;
+  std::string file;
+  /// The best code that the function or one of its loops has.
+  Tier tier = Tier::Uncompiled;
+  /// Roughly the instructions that it ran in baseline code.
+  uint64_t work = 0;
+  double baselineSeconds = 0;
+  std::vector<VersionReport> versions;
+  /// Why an optimizing compile failed, if one did.
+  std::string failure;
+};
+
+struct LibraryReport {
+  std::string cpu;
+  std::vector<BindingReport> bindings;
+  /// Every function that the library defines, hottest first.
+  std::vector<FunctionReport> functions;
+};
+
+} // namespace hone::jit
