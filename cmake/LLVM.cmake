@@ -1,6 +1,7 @@
 # Finds LLVM 22 and defines:
 #   hone_llvm_headers   its headers and the flags that they need
 #   hone_llvm           the same, with its static libraries
+#   hone_clang          those, and the static libraries of Clang's front end
 #   hone_add_layer()    an object library of this project that uses them
 
 find_program(HONE_LLVM_CONFIG NAMES llvm-config-22 llvm-config REQUIRED
@@ -41,7 +42,14 @@ find_package(Threads REQUIRED)
 add_library(hone_llvm INTERFACE)
 target_link_libraries(hone_llvm INTERFACE hone_llvm_headers ${llvm_archives} z zstd
                       Threads::Threads ${CMAKE_DL_LIBS})
-target_link_options(hone_llvm INTERFACE LINKER:--gc-sections LINKER:--as-needed)
+# The cache tells builds apart by their ID.
+target_link_options(hone_llvm INTERFACE LINKER:--gc-sections LINKER:--as-needed LINKER:--build-id)
+
+set(clang_archives CodeGen Frontend Driver Options Parse Serialization Sema AnalysisLifetimeSafety
+                   Analysis ASTMatchers APINotes Edit AST Lex Basic Support)
+list(TRANSFORM clang_archives REPLACE ".+" "${HONE_LLVM_LIBRARY_DIR}/libclang\\0.a")
+add_library(hone_clang INTERFACE)
+target_link_libraries(hone_clang INTERFACE ${clang_archives} hone_llvm)
 
 function(hone_add_layer name)
   add_library(${name} OBJECT ${ARGN})

@@ -1,0 +1,26 @@
+#include "runtime/Runtime.h"
+
+using namespace llvm;
+
+namespace hone::runtime {
+
+Expected<std::shared_ptr<Runtime>> Runtime::create(Settings settings) {
+  Expected<std::unique_ptr<jit::Engine>> engine = jit::Engine::create(settings.engine);
+  if (!engine)
+    return engine.takeError();
+  return std::make_shared<Runtime>(std::move(settings), std::move(*engine));
+}
+
+Error Runtime::define(StringRef name, void *address) {
+  const std::scoped_lock lock(mutex);
+  if (!hostSymbols.try_emplace(name, address).second)
+    return createStringError("'" + name + "' is already defined");
+  return Error::success();
+}
+
+StringMap<void *> Runtime::definitions() const {
+  const std::scoped_lock lock(mutex);
+  return hostSymbols;
+}
+
+} // namespace hone::runtime

@@ -1,0 +1,30 @@
+// The options that the API, the environment and the command share.
+#pragma once
+
+#include "jit/Options.h"
+#include "jit/cache/CacheStore.h"
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Error.h"
+
+namespace hone::runtime {
+
+struct Settings {
+  /// Takes each option from `chosen` if it is there, and otherwise from its HONE_… variable.
+  static llvm::Expected<Settings> resolve(const llvm::StringMap<std::string> &chosen);
+
+  llvm::Error set(llvm::StringRef name, llvm::StringRef value);
+
+  /// `resolve` gives it its cache.
+  jit::EngineOptions engine;
+  bool strict = false;
+  /// Empty if the user has no home.
+  std::string cacheFolder;
+  uint64_t cacheCapacity = jit::CacheStore::defaultCapacity;
+  bool noCache = false;
+  bool report = false;
+  /// An absolute path for the report as JSON. If it is empty, text goes to stderr.
+  std::string reportFile;
+};
+
+} // namespace hone::runtime

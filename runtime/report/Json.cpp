@@ -1,0 +1,108 @@
+#include "runtime/report/Report.h"
+
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/JSON.h"
+
+#include <clocale>
+
+using namespace llvm;
+
+namespace hone::runtime {
+namespace {
+
+constexpr int schemaVersion = 1;
+
+/// File names and symbols can be any bytes, but JSON is UTF-8.
+json::Value text(StringRef bytes) {
+  return json::isUTF8(bytes) ? bytes.str() : json::fixUTF8(bytes);
+}
+
+json::Value demangled(StringRef symbol) { return text(demangle(symbol)); }
+
+void write(json::OStream &out, const jit::BindingReport &binding);
+void write(json::OStream &out, const jit::AssumptionReport &assumption);
+void write(json::OStream &out, const jit::VariantReport &variant);
+void write(json::OStream &out, const jit::VersionReport &version);
+void write(json::OStream &out, const jit::FunctionReport &function);
+
+template <typename T>
+void writeObjects(json::OStream &out, StringRef key, const std::vector<T> &elements) {
+  out.attributeArray(key, [&] {
+    for (const T &element : elements)
+      out.object([&] { write(out, element); });
+  });
+}
+
+void write(json::OStream &out, const jit::BindingReport &binding) {
+  out.attribute("function", demangled(binding.function));
+  out.attribute("version", demangled(binding.version));
+  out.attribute("reason", text(binding.reason));
+}
+
+void write(json::OStream &out, const jit::AssumptionReport &assumption) {
+  out.attribute("name", text(assumption.name));
+  out.attribute("value", demangled(assumption.value));
+}
+
+void write(json::OStream &out, const jit::VariantReport &variant) {
+  writeObjects(out, "assumptions", variant.assumptions);
+  out.attribute("hits", variant.hits);
+}
+
+void write(json::OStream &out, const jit::VersionReport &version) {
+  out.attribute("loop", version.loop);
+  writeObjects(out, "variants", version.variants);
+  out.attribute("misses", version.misses);
+  out.attribute("inlined", json::Array(map_range(version.inlined, demangled)));
+  out.attribute("remarks", json::Array(map_range(version.remarks, text)));
+  out.attribute("compileSeconds", version.compileSeconds);
+  out.attribute("cached", version.cached);
+}
+
+void write(json::OStream &out, const jit::FunctionReport &function) {
+  out.attribute("name", demangled(function.name));
+  out.attribute("symbol", text(function.name));
+  out.attribute("file", text(function.file));
+  out.attribute("tier", nameOf(function.tier));
+  out.attribute("work", function.work);
+  out.attribute("baselineSeconds", function.baselineSeconds);
+  writeObjects(out, "versions", function.versions);
+  if (!function.failure.empty())
+    out.attribute("failure", text(function.failure));
+}
+
+void writeStatistics(json::OStream &out, const hone_statistics &statistics) {
+  out.attribute("units", statistics.units);
+  out.attribute("cachedUnits", statistics.cached_units);
+  out.attribute("functions", statistics.functions);
+  out.attribute("compiledFunctions", statistics.compiled_functions);
+  out.attribute("optimizedFunctions", statistics.optimized_functions);
+  out.attribute("specializedFunctions", statistics.specialized_functions);
+  out.attribute("guardHits", statistics.guard_hits);
+  out.attribute("guardMisses", statistics.guard_misses);
+  out.attribute("frontendSeconds", statistics.frontend_seconds);
+  out.attribute("compileSeconds", statistics.compile_seconds);
+}
+
+} // namespace
+
+std::string Report::toJson() const {
+  // The program may have chosen a locale whose decimal point is a comma.
+  const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
+  const locale_t chosen = uselocale(plain);
+  std::string result;
+  raw_string_ostream stream(result);
+  json::OStream out(stream, /*IndentSize=*/2);
+  out.object([&] {
+    out.attribute("schema", schemaVersion);
+    out.attribute("cpu", library.cpu);
+    out.attributeObject("statistics", [&] { writeStatistics(out, statistics()); });
+    writeObjects(out, "bindings", library.bindings);
+    writeObjects(out, "functions", library.functions);
+  });
+  uselocale(chosen);
+  freelocale(plain);
+  return result + "\n";
+}
+
+} // namespace hone::runtime

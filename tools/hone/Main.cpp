@@ -1,0 +1,58 @@
+// The hone command: picks a subcommand, and reports its failure.
+#include "CommandLine.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+using namespace hone::command;
+
+static constexpr const char *usage =
+    "Usage: hone COMMAND [options]\n\n"
+    "hone runs C, C++ and LLVM IR, and specializes hot code for this CPU and the values in use.\n\n"
+    "Commands:\n"
+    "  run          run a program\n"
+    "  cache        show or clear the cache\n\n"
+    "Options:\n"
+    "  -h, --help   print this help; each command has its own\n"
+    "  --version    print the version\n\n"
+    "Examples:\n"
+    "  hone run hello.c\n"
+    "  hone run --report main.cpp filter.cpp -- input.png\n"
+    "  hone cache info\n";
+
+/// Returns a program if one is left to run.
+static Program *dispatch(const std::string &command, Words words) {
+  if (command == "run")
+    return loadProgram(words);
+  if (command == "cache")
+    manageCache(words);
+  else if (command == "--help" || command == "-h" || command == "help")
+    std::fputs(usage, stdout);
+  else if (command == "--version")
+    std::printf("hone %s\n", hone::version());
+  else if (std::string suggestion = suggest(command, {"run", "cache", "--help", "--version"});
+           !suggestion.empty())
+    throw std::runtime_error("unknown command '" + command + "'" + suggestion);
+  else
+    throw std::runtime_error("unknown command '" + command + "'; 'hone --help' lists them");
+  return nullptr;
+}
+
+// NOLINTNEXTLINE(bugprone-exception-escape): the program's exceptions must go uncaught.
+int main(int argc, char **argv) {
+  if (argc < 2) {
+    std::fputs(usage, stderr);
+    return EXIT_FAILURE;
+  }
+  Program *program = nullptr;
+  try {
+    program = dispatch(argv[1], {argv + 2, argv + argc});
+  } catch (const std::exception &error) {
+    const auto *failure = dynamic_cast<const hone::Error *>(&error);
+    if (!failure || !printDiagnostics(failure->diagnostics()))
+      std::fprintf(stderr, "hone: %s\n", error.what());
+    return EXIT_FAILURE;
+  }
+  if (program)
+    runProgram(*program);
+}
