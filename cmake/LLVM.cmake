@@ -39,8 +39,14 @@ hone_llvm_config(llvm_archives --link-static --libfiles
 separate_arguments(llvm_archives UNIX_COMMAND "${llvm_archives}")
 list(FILTER llvm_archives EXCLUDE REGEX "Polly")
 find_package(Threads REQUIRED)
+# Executables start sooner with these static too, but their archives don't suit a shared library.
+foreach(name z zstd)
+  find_library(HONE_STATIC_${name} NAMES lib${name}.a ${name} REQUIRED)
+  list(APPEND llvm_archives
+       $<IF:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>,${HONE_STATIC_${name}},-l${name}>)
+endforeach()
 add_library(hone_llvm INTERFACE)
-target_link_libraries(hone_llvm INTERFACE hone_llvm_headers ${llvm_archives} z zstd
+target_link_libraries(hone_llvm INTERFACE hone_llvm_headers ${llvm_archives}
                       Threads::Threads ${CMAKE_DL_LIBS})
 # The cache tells builds apart by their ID.
 target_link_options(hone_llvm INTERFACE LINKER:--gc-sections LINKER:--as-needed LINKER:--build-id)

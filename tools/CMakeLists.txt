@@ -12,6 +12,11 @@ set_target_properties(hone_command PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 target_compile_options(hone_command PRIVATE -fPIC)
 target_link_options(hone_command PRIVATE -no-pie)
 
+# LLVM has hundreds of static initializers. Side by side, they take fewer page faults.
+if(HONE_HAS_LLD)
+  target_link_options(hone_command PRIVATE LINKER:-z,keep-text-section-prefix)
+endif()
+
 # With a private C++ library, the program's own is loaded afresh and sees its `operator new`.
 if(NOT HONE_SANITIZE)
   target_link_options(hone_command PRIVATE -static-libstdc++)

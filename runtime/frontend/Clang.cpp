@@ -97,9 +97,13 @@ private:
   }
 
   void EndSourceFileAction() override {
-    if (generator && generator->GetModule() &&
-        !getCompilerInstance().getDiagnostics().hasErrorOccurred())
-      result.unit.bitcode = writeBitcode(*generator->GetModule());
+    const Module *module = generator ? generator->GetModule() : nullptr;
+    const clang::CompilerInstance &compiler = getCompilerInstance();
+    if (module && !compiler.getDiagnostics().hasErrorOccurred())
+      result.unit.bitcode = writeBitcode(*module);
+    // Clang destroys the generator even when it is told to free nothing.
+    if (compiler.getFrontendOpts().DisableFree)
+      BuryPointer(getCompilerInstance().takeASTConsumer());
   }
 
   LLVMContext &context;
@@ -148,6 +152,7 @@ ClangResult compileWithClang(const SourceFile &source, ArrayRef<std::string> fla
     return result;
   invocation->getFrontendOpts().DisableFree = leakMemory;
   invocation->getCodeGenOpts().DisableFree = leakMemory;
+  invocation->getPreprocessorOpts().DisablePragmaDebugCrash = true;
   invocation->getPreprocessorOpts().addRemappedFile(
       source.name(), MemoryBuffer::getMemBuffer(source.contents->getMemBufferRef()).release());
 

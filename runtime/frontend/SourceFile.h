@@ -15,7 +15,7 @@ struct SourceFile {
 
   /// IR is told from bitcode by its contents.
   Language language;
-  /// Text is null-terminated, with no byte-order mark, and with any `#!` line blanked.
+  /// Text is null-terminated, with no byte-order mark, and with any `#!` line left empty.
   std::unique_ptr<llvm::MemoryBuffer> contents;
 };
 
