@@ -2,8 +2,8 @@
 
 #include "runtime/link/LinkerScript.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -56,7 +56,7 @@ public:
 
   /// A program that needs nothing from such a file must run without it.
   void addIfPresent(Kind kind, const std::string &fileName) {
-    if (std::optional<std::string> path = find({fileName}); path && seen.insert(*path).second)
+    if (std::optional<std::string> path = find({fileName}); path && isNew(*path))
       found.push_back({kind, *path});
   }
 
@@ -64,13 +64,14 @@ public:
 
 private:
   std::optional<std::string> find(ArrayRef<std::string> fileNames) const;
+  bool isNew(const std::string &path);
   Error addLibrary(StringRef name, bool onlyStatic);
   Error addFile(StringRef name);
   Error addContents(const std::string &path);
   Error addScript(const std::string &path);
 
   std::vector<std::string> folders;
-  StringSet<> seen;
+  DenseSet<sys::fs::UniqueID> seen;
 };
 
 /// The program may change directory before an archive is first needed.
@@ -85,9 +86,14 @@ std::string absolute(const Twine &name) {
 std::optional<std::string> LibrarySearch::find(ArrayRef<std::string> fileNames) const {
   for (const std::string &folder : folders)
     for (const std::string &fileName : fileNames)
-      if (const std::string path = absolute(Twine(folder) + "/" + fileName); sys::fs::exists(path))
+      if (std::string path = absolute(Twine(folder) + "/" + fileName); sys::fs::exists(path))
         return path;
   return std::nullopt;
+}
+
+bool LibrarySearch::isNew(const std::string &path) {
+  sys::fs::UniqueID id;
+  return sys::fs::getUniqueID(path, id) || seen.insert(id).second;
 }
 
 Error LibrarySearch::add(const LinkInput &input) {
@@ -114,7 +120,7 @@ Error LibrarySearch::addLibrary(StringRef name, bool onlyStatic) {
 Error LibrarySearch::addFile(StringRef name) {
   const std::string path = absolute(name);
   // This also ends scripts that name each other.
-  if (!seen.insert(path).second)
+  if (!isNew(path))
     return Error::success();
   if (Error error = addContents(path))
     return createStringError("cannot load '" + name + "': " + toString(std::move(error)));
@@ -158,7 +164,7 @@ Error LibrarySearch::addScript(const std::string &path) {
   auto locate = [&](StringRef name) {
     if (sys::path::is_absolute(name))
       return name.str();
-    const std::string sibling = (sys::path::parent_path(path) + "/" + name).str();
+    std::string sibling = (sys::path::parent_path(path) + "/" + name).str();
     if (sys::fs::exists(sibling))
       return sibling;
     return sys::fs::exists(name) ? name.str() : find({name.str()}).value_or(name.str());

@@ -10,7 +10,7 @@ void manageCache(Words words) {
                          "Shows the cache's folder and size, or removes its entries.\n",
                          "  hone cache info\n"
                          "  hone cache clear --cache-dir=build/cache\n"};
-  boost::program_options::options_description known("Options");
+  boost::program_options::options_description known;
   addCacheOptions(known);
   const std::optional<CommandLine> line = parseCommandLine(words, known, help);
   if (!line)

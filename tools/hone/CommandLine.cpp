@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstdio>
 #include <numeric>
-#include <sstream>
 #include <unistd.h>
 #include <utility>
 
@@ -49,10 +48,18 @@ void rejectIfMistyped(const po::option &unknown, const po::options_description &
     throw std::runtime_error("unknown option '" + name + "'" + suggestion);
 }
 
+/// Boost's own listing would show `--report FILE`, which isn't how it is written.
 void printHelp(const Help &help, const po::options_description &known) {
-  std::ostringstream options;
-  options << known;
-  std::printf("%s\n%s\nExamples:\n%s", help.usage, options.str().c_str(), help.examples);
+  std::printf("%s\nOptions:\n", help.usage);
+  for (const auto &option : known.options()) {
+    std::string form = "--" + option->long_name();
+    if (option->semantic()->min_tokens() > 0)
+      form += "=" + option->format_parameter();
+    else if (option->semantic()->max_tokens() > 0)
+      form += "[=" + option->format_parameter() + "]";
+    std::printf("  %-19s %s\n", form.c_str(), option->description().c_str());
+  }
+  std::printf("\nExamples:\n%s", help.examples);
 }
 
 } // namespace

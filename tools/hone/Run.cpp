@@ -37,7 +37,7 @@ constexpr Help help = {
     "  echo 'int main() { return 7; }' | hone run -x c -\n"};
 
 po::options_description describeOptions() {
-  po::options_description known("Options", /*line_length=*/100);
+  po::options_description known;
   auto add = known.add_options();
   add("tiering", po::value<std::string>()->value_name("MODE"),
       "adaptive (the default), baseline, optimized or stress");
