@@ -1,0 +1,142 @@
+#include "passes/Guards.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+
+namespace hone::passes {
+namespace {
+
+void callHook(IRBuilderBase &builder, StringRef name, ArrayRef<Value *> arguments) {
+  auto *type = FunctionType::get(
+      builder.getVoidTy(), map_to_vector(arguments, [](Value *value) { return value->getType(); }),
+      false);
+  CallInst *call = builder.CreateCall(
+      builder.GetInsertBlock()->getModule()->getOrInsertFunction(name, type), arguments);
+  call->setOnlyAccessesInaccessibleMemory();
+  call->setDoesNotThrow();
+  call->addFnAttr(Attribute::WillReturn);
+}
+
+/// Drops what the compiler added to a name in the source, as in `width.addr.0`.
+std::string sourceName(StringRef name) { return demangle(name.split('.').first); }
+
+std::string describe(const Constant &constant) {
+  if (auto *integer = dyn_cast<ConstantInt>(&constant))
+    return toString(integer->getValue(), 10, /*Signed=*/integer->getBitWidth() > 1);
+  if (auto *real = dyn_cast<ConstantFP>(&constant)) {
+    SmallString<32> text;
+    real->getValueAPF().toString(text);
+    return text.str().str();
+  }
+  if (constant.isNullValue())
+    return "null";
+  const Value *object = constant.stripInBoundsOffsets();
+  return (object == &constant ? "&" : "inside ") + nameOf(*object);
+}
+
+bool isWide(const Constant &constant) {
+  if (auto *integer = dyn_cast<ConstantInt>(&constant))
+    return !isNarrow(integer->getSExtValue());
+  return isa<ConstantFP>(constant) && !constant.isNullValue();
+}
+
+} // namespace
+
+bool isNarrow(int64_t value) { return value >= -65535 && value <= 65535; }
+
+std::string nameOf(const Value &value) {
+  if (std::string name = sourceName(value.getName()); !name.empty())
+    return name;
+  if (auto *argument = dyn_cast<Argument>(&value))
+    return "argument " + std::to_string(argument->getArgNo() + 1);
+  // Clang names the address of a field, and not what is loaded from it.
+  if (auto *load = dyn_cast<LoadInst>(&value))
+    return nameOf(*load->getPointerOperand());
+  if (auto *conversion = dyn_cast<CastInst>(&value))
+    return nameOf(*conversion->getOperand(0));
+  return "a value";
+}
+
+double GuardBuilder::frequency(const BasicBlock &block) const {
+  auto &frequencies =
+      analyses.getResult<BlockFrequencyAnalysis>(const_cast<Function &>(*block.getParent()));
+  return double(frequencies.getBlockFreq(&block).getFrequency()) /
+         double(frequencies.getEntryFreq().getFrequency());
+}
+
+FoldEstimate GuardBuilder::estimate(Function &function, ArrayRef<Assumption> assumptions) const {
+  return estimateFolding(function, assumptions,
+                         [&](const BasicBlock &block) { return frequency(block); });
+}
+
+Value *GuardBuilder::createCondition(IRBuilderBase &builder,
+                                     ArrayRef<Assumption> assumptions) const {
+  SmallVector<Value *> comparisons;
+  for (auto [value, constant] : assumptions) {
+    // The program may never have looked at it, and a branch on poison is undefined.
+    Value *actual = builder.CreateFreeze(value), *expected = constant;
+    if (Type *type = value->getType(); type->isFloatingPointTy()) {
+      Type *bits = builder.getIntNTy(type->getPrimitiveSizeInBits());
+      actual = builder.CreateBitCast(actual, bits);
+      expected = builder.CreateBitCast(expected, bits);
+    }
+    comparisons.push_back(builder.CreateICmpEQ(actual, expected));
+  }
+  return builder.CreateAnd(comparisons);
+}
+
+void GuardBuilder::recordVariant(IRBuilderBase &builder, ArrayRef<Assumption> assumptions) {
+  SpecializationLog *log = options.log;
+  if (!log)
+    return;
+  log->usesValues = true;
+  count(builder, FirstHits + log->variants.size());
+  SpecializationLog::Variant &variant = log->variants.emplace_back();
+  for (auto [value, constant] : assumptions) {
+    variant.emplace_back(nameOf(*value), describe(*constant));
+    log->usesWideValue |= isWide(*constant);
+  }
+}
+
+void GuardBuilder::countMiss(IRBuilderBase &builder) const { count(builder, Misses); }
+
+void GuardBuilder::reportMiss(Instruction &position, double cost) const {
+  if (options.log)
+    options.log->usesValues = true;
+  IRBuilder<> builder(&position);
+  countMiss(builder);
+  if (!options.watchMisses)
+    return;
+  LoadInst *patience = builder.CreateLoad(builder.getInt64Ty(), stateWord(builder, Patience));
+  patience->setAtomic(AtomicOrdering::Unordered);
+  builder.SetInsertPoint(SplitBlockAndInsertIfThen(
+      builder.CreateICmpSGT(patience, builder.getInt64(0)), &position, /*Unreachable=*/false,
+      MDBuilder(builder.getContext()).createUnlikelyBranchWeights()));
+  callHook(builder, missHook, {options.state, builder.getInt64(std::clamp(cost, 10.0, 1e9))});
+}
+
+void GuardBuilder::remark(const Twine &text) const {
+  if (options.log && !is_contained(options.log->remarks, text.str()))
+    options.log->remarks.push_back(text.str());
+}
+
+Value *GuardBuilder::stateWord(IRBuilderBase &builder, unsigned word) const {
+  return builder.CreateConstGEP1_64(builder.getInt64Ty(), options.state, word);
+}
+
+bool GuardBuilder::hasRoom(size_t guards) const {
+  return !options.log || options.log->variants.size() + guards <= maximumGuards;
+}
+
+void GuardBuilder::count(IRBuilderBase &builder, unsigned word) const {
+  if (options.countGuards)
+    callHook(builder, countHook, stateWord(builder, word));
+}
+
+} // namespace hone::passes

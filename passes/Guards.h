@@ -1,0 +1,76 @@
+// What the two halves of the specializer share: settings, the log, and the code of a guard.
+#pragma once
+
+#include "passes/FoldEstimate.h"
+#include "passes/Profile.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/PassManager.h"
+
+namespace hone::passes {
+
+struct SpecializationLog {
+  /// Each assumption's name and value. Variant `n` counts its hits in word `FirstHits + n`.
+  using Variant = std::vector<std::pair<std::string, std::string>>;
+  std::vector<Variant> variants;
+  std::vector<std::string> remarks;
+  /// Whether some calls are sent on to `NextVersion`.
+  bool guardsEntry = false;
+  /// Whether it guards anything, a callee included.
+  bool usesValues = false;
+  /// Whether the code holds an observed value that must stay off the disk.
+  bool usesWideValue = false;
+};
+
+struct SpecializeOptions {
+  /// The version's array of `VersionWord`s. Without it, a function keeps its own generic code.
+  llvm::GlobalVariable *state = nullptr;
+  SpecializationLog *log = nullptr;
+  /// Skips the cost model.
+  bool everything = false;
+  bool countGuards = false;
+  /// Calls `missHook` when a guard inside the code fails.
+  bool watchMisses = false;
+};
+
+/// The most guards that one version has.
+inline constexpr unsigned maximumGuards = 28;
+
+/// Whether an integer is too small to be worth keeping secret.
+bool isNarrow(int64_t value);
+
+std::string nameOf(const llvm::Value &value);
+
+class GuardBuilder {
+public:
+  GuardBuilder(const SpecializeOptions &options, llvm::FunctionAnalysisManager &analyses)
+      : options(options), analyses(analyses) {}
+
+  FoldEstimate estimate(llvm::Function &function, llvm::ArrayRef<Assumption> assumptions) const;
+  double frequency(const llvm::BasicBlock &block) const;
+
+  /// Compares bits, so that -0.0 isn't 0.0 and a NaN is itself.
+  llvm::Value *createCondition(llvm::IRBuilderBase &builder,
+                               llvm::ArrayRef<Assumption> assumptions) const;
+  /// Logs a variant, and counts its hits at the builder's position.
+  void recordVariant(llvm::IRBuilderBase &builder, llvm::ArrayRef<Assumption> assumptions);
+  void countMiss(llvm::IRBuilderBase &builder) const;
+  /// Tells the JIT that generic code of about `cost` cycles follows. It splits the block.
+  void reportMiss(llvm::Instruction &position, double cost) const;
+  void remark(const llvm::Twine &text) const;
+
+  llvm::Value *stateWord(llvm::IRBuilderBase &builder, unsigned word) const;
+  bool hasRoom(size_t guards) const;
+
+  const SpecializeOptions &options;
+
+private:
+  void count(llvm::IRBuilderBase &builder, unsigned word) const;
+
+  llvm::FunctionAnalysisManager &analyses;
+};
+
+/// `void (ptr word)`: adds one. It is a call so that it hides no other memory from the optimizer.
+inline constexpr llvm::StringLiteral countHook = "hone.count";
+
+} // namespace hone::passes

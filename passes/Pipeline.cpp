@@ -1,0 +1,108 @@
+#include "passes/Pipeline.h"
+
+#include "passes/Prepare.h"
+#include "passes/Specialize.h"
+
+#include "llvm/IR/Module.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/Coroutines/CoroCleanup.h"
+#include "llvm/Transforms/Coroutines/CoroEarly.h"
+#include "llvm/Transforms/Coroutines/CoroSplit.h"
+#include "llvm/Transforms/IPO/AlwaysInliner.h"
+#include "llvm/Transforms/IPO/GlobalDCE.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/LICM.h"
+#include "llvm/Transforms/Scalar/SROA.h"
+#include "llvm/Transforms/Scalar/SeparateConstOffsetFromGEP.h"
+
+using namespace llvm;
+
+namespace hone::passes {
+namespace {
+
+PipelineTuningOptions tuning() {
+  PipelineTuningOptions options;
+  options.SLPVectorization = true;
+  options.CallGraphProfile = false;
+  return options;
+}
+
+} // namespace
+
+struct Pipeline::State {
+  explicit State(TargetMachine *machine) : builder(machine, tuning(), std::nullopt, &callbacks) {
+    builder.registerModuleAnalyses(moduleAnalyses);
+    builder.registerCGSCCAnalyses(graphAnalyses);
+    builder.registerFunctionAnalyses(functionAnalyses);
+    builder.registerLoopAnalyses(loopAnalyses);
+    builder.crossRegisterProxies(loopAnalyses, functionAnalyses, graphAnalyses, moduleAnalyses);
+  }
+
+  /// Results are keyed by address, and the next module may reuse these.
+  void forget() {
+    loopAnalyses.clear();
+    functionAnalyses.clear();
+    graphAnalyses.clear();
+    moduleAnalyses.clear();
+  }
+
+  PassInstrumentationCallbacks callbacks;
+  PassBuilder builder;
+  LoopAnalysisManager loopAnalyses;
+  FunctionAnalysisManager functionAnalyses;
+  CGSCCAnalysisManager graphAnalyses;
+  ModuleAnalysisManager moduleAnalyses;
+};
+
+Pipeline::Pipeline(TargetMachine *machine, std::function<bool()> shouldContinue)
+    : state(std::make_unique<State>(machine)) {
+  if (shouldContinue)
+    state->callbacks.registerShouldRunOptionalPassCallback(
+        [ask = std::move(shouldContinue)](StringRef, const Any &) { return ask(); });
+}
+
+Pipeline::~Pipeline() = default;
+
+void Pipeline::prepare(Function &function) {
+  PreparePass().run(function, state->functionAnalyses);
+  state->forget();
+}
+
+void Pipeline::lowerCoroutines(Module &module) {
+  ModulePassManager passes;
+  passes.addPass(CoroEarlyPass());
+  passes.addPass(AlwaysInlinerPass());
+  passes.addPass(createModuleToPostOrderCGSCCPassAdaptor(CoroSplitPass(/*OptimizeFrame=*/true)));
+  passes.addPass(CoroCleanupPass());
+  passes.run(module, state->moduleAnalyses);
+  state->forget();
+}
+
+void Pipeline::optimize(Module &module, const SpecializeOptions &options) {
+  const OptimizationLevel level = OptimizationLevel::O3;
+  constexpr auto phase = ThinOrFullLTOPhase::None;
+  PassBuilder &builder = state->builder;
+
+  ModulePassManager early;
+  early.addPass(SpecializeArgumentsPass(options));
+  early.addPass(builder.buildModuleSimplificationPipeline(level, phase));
+  early.run(module, state->moduleAnalyses);
+
+  for (Function &function : module)
+    if (function.hasAvailableExternallyLinkage())
+      function.deleteBody();
+  state->forget();
+  state->moduleAnalyses.getResult<FunctionAnalysisManagerModuleProxy>(module);
+  for (Function &function : module)
+    if (!function.isDeclaration() &&
+        !SpecializeNotesPass(options).run(function, state->functionAnalyses).areAllPreserved())
+      builder.buildFunctionSimplificationPipeline(level, phase)
+          .run(function, state->functionAnalyses);
+
+  ModulePassManager late;
+  late.addPass(builder.buildModuleOptimizationPipeline(level, phase));
+  late.run(module, state->moduleAnalyses);
+  state->forget();
+}
+
+} // namespace hone::passes

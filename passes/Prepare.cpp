@@ -1,0 +1,147 @@
+#include "passes/Prepare.h"
+
+#include "passes/PinFloatingPoint.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/InstructionSimplify.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Scalar/LowerConstantIntrinsics.h"
+#include "llvm/Transforms/Scalar/LowerExpectIntrinsic.h"
+#include "llvm/Transforms/Scalar/SROA.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Scalar/TailRecursionElimination.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+
+namespace hone::passes {
+namespace {
+
+/// Folds what literals decide: an assembly operand may have to be a constant, and dead code may
+/// name a symbol that nothing defines.
+void foldLiterals(Function &function) {
+  const SimplifyQuery query = SimplifyQuery(function.getDataLayout()).getWithoutUndef();
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    if (isa<CallBase>(instruction) || !all_of(instruction.operands(), IsaPred<Constant>))
+      continue;
+    if (Value *value = simplifyInstruction(&instruction, query)) {
+      instruction.replaceAllUsesWith(value);
+      if (isInstructionTriviallyDead(&instruction))
+        instruction.eraseFromParent();
+    }
+  }
+}
+
+/// Gives a call whose result is returned a `ret` of its own, and says whether there is one.
+bool exposeTailCalls(Function &function) {
+  auto endsInCall = [](BasicBlock *block, Value *result) {
+    Instruction *last = block->getTerminator()->getPrevNode();
+    auto *call = dyn_cast_if_present<CallInst>(last);
+    return call && !isa<IntrinsicInst>(call) && (!result || result == call);
+  };
+  bool found = false;
+  SmallVector<ReturnInst *> exits;
+  for (BasicBlock &block : function)
+    if (auto *exit = dyn_cast<ReturnInst>(block.getTerminator()))
+      exits.push_back(exit);
+  while (!exits.empty()) {
+    ReturnInst *exit = exits.pop_back_val();
+    BasicBlock *block = exit->getParent();
+    Value *result = exit->getReturnValue();
+    found |= endsInCall(block, result);
+    if (&*block->getFirstNonPHIIt() != exit)
+      continue;
+    for (BasicBlock *predecessor : to_vector(predecessors(block))) {
+      auto *jump = dyn_cast<BranchInst>(predecessor->getTerminator());
+      if (!jump || jump->isConditional())
+        continue;
+      result = exit->getReturnValue();
+      if (endsInCall(predecessor,
+                     result ? result->DoPHITranslation(block, predecessor) : nullptr) ||
+          &*predecessor->getFirstNonPHIIt() == jump)
+        exits.push_back(FoldReturnIntoUncondBranch(exit, block, predecessor));
+    }
+  }
+  return found;
+}
+
+bool callsItself(const Function &function) {
+  return any_of(function.users(), [&](const User *user) {
+    auto *call = dyn_cast<CallInst>(user);
+    return call && call->getFunction() == &function;
+  });
+}
+
+} // namespace
+
+PreservedAnalyses PreparePass::run(Function &function, FunctionAnalysisManager &analyses) {
+  auto apply = [&](auto pass) { analyses.invalidate(function, pass.run(function, analyses)); };
+  auto changed = [&] { analyses.invalidate(function, PreservedAnalyses::none()); };
+
+  removeUnreachableBlocks(function);
+  changed();
+  apply(SROAPass(SROAOptions::PreserveCFG));
+  foldLiterals(function);
+  apply(LowerExpectIntrinsicPass());
+  // A program can see what `__builtin_constant_p` says.
+  apply(LowerConstantIntrinsicsPass());
+  // Branches stay branches until the profile has said which way they go.
+  apply(SimplifyCFGPass(SimplifyCFGOptions().speculateBlocks(false)));
+  apply(PinFloatingPointPass());
+
+  // A program that needs no stack for its tail calls at -O2 must need none here.
+  const bool hasTailCalls = exposeTailCalls(function);
+  changed();
+  if (hasTailCalls || callsItself(function))
+    apply(TailCallElimPass());
+  EliminateUnreachableBlocks(function);
+  return PreservedAnalyses::none();
+}
+
+void inlineMandatoryCalls(Function &function, function_ref<Function *(Function &)> define) {
+  /// Deeper than any real nest, and an end to recursive ones.
+  constexpr unsigned maximumDepth = 64;
+  struct Pending {
+    WeakTrackingVH call;
+    SmallVector<Function *, 4> history;
+  };
+  SmallVector<Pending> pending;
+  auto consider = [&](Instruction *instruction, ArrayRef<Function *> history) {
+    auto *call = dyn_cast<CallBase>(instruction);
+    if (call && call->getCalledFunction() && call->hasFnAttr(Attribute::AlwaysInline) &&
+        !call->getAttributes().hasFnAttr(Attribute::NoInline) && history.size() < maximumDepth)
+      pending.push_back({call, to_vector<4>(history)});
+  };
+  for (Instruction &instruction : instructions(function))
+    consider(&instruction, {&function});
+
+  SmallSetVector<Function *, 8> defined;
+  while (!pending.empty()) {
+    Pending next = pending.pop_back_val();
+    auto *call = dyn_cast_if_present<CallBase>(next.call);
+    Function *callee = call ? call->getCalledFunction() : nullptr;
+    if (!callee || is_contained(next.history, callee))
+      continue;
+    if (callee->isDeclaration()) {
+      callee = define(*callee);
+      if (!callee)
+        continue;
+      defined.insert(callee);
+    }
+    InlineFunctionInfo information;
+    if (call->getCalledFunction() != callee || !isInlineViable(*callee).isSuccess() ||
+        !InlineFunction(*call, information, /*MergeAttributes=*/true).isSuccess())
+      continue;
+    next.history.push_back(callee);
+    for (CallBase *inlined : information.InlinedCallSites)
+      consider(inlined, next.history);
+  }
+  for (Function *callee : defined)
+    callee->deleteBody();
+}
+
+} // namespace hone::passes
