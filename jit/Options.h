@@ -35,6 +35,8 @@ struct NativeInput {
   enum class Kind { Object, Archive, SharedLibrary };
   Kind kind;
   std::string path;
+  /// Whether every program gets it. Such a file yields to what the process has already loaded.
+  bool implicit = false;
 };
 
 struct LibraryInputs {
@@ -46,7 +48,7 @@ struct LibraryInputs {
   llvm::StringMap<void *> hostSymbols;
   /// Lets libraries that are opened later see every global symbol, as `-rdynamic` does.
   bool exportAll = false;
-  /// Compiles everything reachable at load, so that no first call can fail.
+  /// Compiles every function at load, so that no first call can fail.
   bool strict = false;
 };
 

@@ -57,7 +57,7 @@ public:
   /// A program that needs nothing from such a file must run without it.
   void addIfPresent(Kind kind, const std::string &fileName) {
     if (std::optional<std::string> path = find({fileName}); path && isNew(*path))
-      found.push_back({kind, *path});
+      found.push_back({kind, *path, /*implicit=*/true});
   }
 
   std::vector<jit::NativeInput> found;

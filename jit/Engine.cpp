@@ -1,0 +1,102 @@
+#include "jit/Engine.h"
+
+#include "jit/FatalErrors.h"
+#include "jit/Program.h"
+#include "jit/Threads.h"
+
+#include <pthread.h>
+
+using namespace llvm;
+
+namespace hone::jit {
+namespace {
+
+/// A child has none of the compile threads, so none may be in the middle of a job when it is made.
+class ForkGuard {
+public:
+  static void add(Services &services) {
+    static std::once_flag once;
+    std::call_once(once, [] { pthread_atfork(before, [] { after(false); }, [] { after(true); }); });
+    const std::lock_guard lock(mutex);
+    engines.push_back(&services);
+  }
+
+  static void remove(Services &services) {
+    const std::lock_guard lock(mutex);
+    std::erase(engines, &services);
+  }
+
+private:
+  static void before() {
+    uninterrupted.emplace();
+    mutex.lock();
+    for (Services *services : engines) {
+      services->scheduler.beforeFork();
+      services->worker.beforeFork();
+    }
+  }
+
+  static void after(bool inChild) {
+    const int forkError = errno;
+    for (Services *services : engines) {
+      services->worker.afterFork(inChild);
+      services->scheduler.afterFork(inChild);
+    }
+    mutex.unlock();
+    uninterrupted.reset();
+    errno = forkError;
+  }
+
+  static inline std::mutex mutex;
+  static inline std::vector<Services *> engines;
+  static inline thread_local std::optional<Uninterrupted> uninterrupted;
+};
+
+} // namespace
+
+Library::Library(std::unique_ptr<Program> program) : program(std::move(program)) {}
+
+Library::~Library() = default;
+
+void Library::initialize(int argumentCount, char **arguments, char **environment) {
+  program->initialize(argumentCount, arguments, environment);
+}
+
+Expected<void *> Library::lookup(StringRef mangledName) { return program->lookup(mangledName); }
+
+LibraryReport Library::report() const { return program->report(); }
+
+void Library::saveToCache() { program->saveToCache(); }
+
+Expected<std::unique_ptr<Engine>> Engine::create(EngineOptions options) {
+  initializeTarget();
+  Expected<Cpu> cpu = selectCpu(options.cpu);
+  if (!cpu)
+    return cpu.takeError();
+  if (options.catchReaderCrashes)
+    surviveCrashes();
+  return std::unique_ptr<Engine>(
+      new Engine(std::make_unique<Services>(std::move(options), std::move(*cpu))));
+}
+
+Engine::Engine(std::unique_ptr<Services> services) : services(std::move(services)) {
+  ForkGuard::add(*this->services);
+}
+
+Engine::~Engine() { ForkGuard::remove(*services); }
+
+Expected<std::unique_ptr<Library>> Engine::load(LibraryInputs inputs) {
+  Expected<std::unique_ptr<Program>> program = Program::load(*services, std::move(inputs));
+  if (!program)
+    return program.takeError();
+  return std::make_unique<Library>(std::move(*program));
+}
+
+void Engine::waitForCompiles() { services->scheduler.waitUntilIdle(); }
+
+void Engine::releaseThreads() {
+  services->scheduler.release();
+  services->worker.release();
+}
+
+} // namespace hone::jit

@@ -1,0 +1,373 @@
+// Takes a program from its inputs to the point where its constructors can run.
+
+#include "jit/Program.h"
+#include "jit/cache/CacheStore.h"
+#include "jit/link/ThreadLocalStorage.h"
+#include "jit/tiering/Hooks.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+
+#include <dlfcn.h>
+
+using namespace llvm;
+
+namespace hone::jit {
+namespace {
+
+using Kind = Symbol::Kind;
+
+/// Code generation may call these though the IR doesn't. Finding them now keeps first calls from
+/// needing the dynamic linker's lock, which the caller holds if it is a library's constructor.
+constexpr StringRef implicitCallees[] = {"memcpy", "memmove",        "memset",        "memcmp",
+                                         "bcmp",   "_Unwind_Resume", "__tls_get_addr"};
+
+int doNothing() { return 0; }
+
+/// `RTLD_NEXT` means "after the caller's file", and the program's code is in none.
+__attribute__((disable_tail_calls)) void *findFromProgram(void *handle, const char *name) {
+  return dlsym(handle, name);
+}
+
+bool isAllocationOperator(StringRef name) {
+  return any_of(std::array{"_Znw", "_Zna", "_Zdl", "_Zda"},
+                [&](StringRef prefix) { return name.starts_with(prefix); });
+}
+
+} // namespace
+
+class Loader {
+public:
+  Loader(Program &program, LibraryInputs &inputs)
+      : program(program), inputs(inputs), table(program.sources.table), native(program.native),
+        options(program.services.options) {}
+
+  /// LLVM's work goes to the worker. Whatever may run native code stays on this thread.
+  Error run() {
+    using Step = Error (Loader::*)();
+    struct Stage {
+      Step step;
+      bool onWorker;
+    };
+    for (auto [step, onWorker] :
+         {Stage{&Loader::readSymbols, true}, Stage{&Loader::openImplicitLibraries, false},
+          Stage{&Loader::linkData, true}, Stage{&Loader::publishSymbols, false},
+          Stage{&Loader::openUserLibraries, false}, Stage{&Loader::checkEverything, true}}) {
+      if (step == &Loader::checkEverything && !inputs.strict)
+        continue;
+      if (Error error = onWorker ? runOnWorker(step) : (this->*step)())
+        return error;
+    }
+    program.sources.indexAddresses();
+    program.isLoading = false;
+    // A hand-written resolver runs once, before any constructor.
+    for (Symbol &symbol : table.symbols)
+      if (symbol.kind == Kind::Indirect && *symbol.slot == resolverOf(symbol.address))
+        program.onFirstCall(reinterpret_cast<uintptr_t>(*symbol.slot));
+    return Error::success();
+  }
+
+private:
+  Error runOnWorker(Error (Loader::*step)()) {
+    std::optional<Error> outcome;
+    program.services.worker.run([&] { outcome = (this->*step)(); });
+    return std::move(*outcome);
+  }
+
+  Error readSymbols() {
+    if (options.cache)
+      for (const auto &unit : program.sources.units)
+        key.add(unit->getBuffer());
+    if (Error error =
+            joinErrors(program.compiler.readUnits(), native.read(std::move(inputs.native))))
+      return error;
+    for (const auto &[name, path, isWeak] : native.objectDefinitions)
+      if (Error error = table.addNative(name, path, isWeak))
+        return error;
+    if (Error error = joinErrors(table.resolveAliases(), Arena::create().moveInto(program.arena)))
+      return error;
+    if (Error error = defineRuntimeSymbols())
+      return error;
+    return joinErrors(createStubs(), placeSymbols());
+  }
+
+  Error defineRuntimeSymbols() {
+    auto &given = program.givenSymbols;
+    auto defineBytes = [&](StringRef name, ArrayRef<uint8_t> bytes) -> Error {
+      Expected<char *> memory = program.arena->allocateData(bytes.size(), Align(16));
+      if (!memory)
+        return memory.takeError();
+      copy(bytes, *memory);
+      given[name] = *memory;
+      return Error::success();
+    };
+    if (Error error = defineBytes("__dso_handle", std::array<uint8_t, sizeof(void *)>()))
+      return error;
+    *static_cast<void **>(given["__dso_handle"]) = given["__dso_handle"];
+    // Even a resolver that can't be evaluated sees the CPU that was asked for.
+    for (const auto &[name, bytes] : program.sources.cpu.model.variables)
+      if (Error error = defineBytes(name, bytes))
+        return error;
+    for (const std::string &name : program.sources.cpu.model.initializers)
+      given[name] = reinterpret_cast<void *>(doNothing);
+    given.try_emplace("dlsym", reinterpret_cast<void *>(findFromProgram));
+    for (StringRef hook : {passes::sampleHook, passes::missHook, passes::countHook})
+      given[hook] = findHook(hook);
+    return Error::success();
+  }
+
+  /// An external function gets one too, in case nothing turns out to define it.
+  Error createStubs() {
+    std::vector<Symbol *> &owners = program.stubOwners;
+    owners.resize(sharedStubCount);
+    Align tableAlignment(stubSize);
+    for (Symbol &symbol : table.symbols) {
+      if (!symbol.isCallable || symbol.kind == Kind::Alias || symbol.kind == Kind::PinnedFunction)
+        continue;
+      tableAlignment = std::max(tableAlignment, symbol.alignment);
+      owners.resize(alignTo(owners.size() * stubSize, symbol.alignment) / stubSize);
+      owners.push_back(&symbol);
+    }
+    std::vector<char> code(owners.size() * stubSize);
+    char *slots = nullptr;
+    if (Error error = joinErrors(
+            program.arena->allocateCode(code.size(), tableAlignment).moveInto(program.stubs),
+            program.arena->allocateData(owners.size() * sizeof(void *), Align(64)).moveInto(slots)))
+      return error;
+    program.slots = reinterpret_cast<void **>(slots);
+    for (auto [index, owner] : enumerate(owners))
+      if (owner) {
+        owner->slot = &program.slots[index];
+        *owner->slot = resolverOf(program.stubOf(*owner));
+      }
+    writeStubs(code, reinterpret_cast<uintptr_t>(program.stubs), program.slots, program);
+    return program.arena->write(program.stubs, code);
+  }
+
+  /// Gives an address to each symbol that needs no linking for it.
+  Error placeSymbols() {
+    for (const auto &given : program.givenSymbols)
+      native.override(given.first());
+    for (Symbol &symbol : table.symbols) {
+      if (symbol.strength > Symbol::Strength::InlineOnly)
+        native.override(symbol.name);
+      else
+        symbol.address = program.givenSymbols.lookup(symbol.name);
+      Expected<char *> memory = static_cast<char *>(symbol.address);
+      if (symbol.kind == Kind::Function || symbol.kind == Kind::Indirect)
+        memory = static_cast<char *>(program.stubOf(symbol));
+      else if (symbol.kind == Kind::FarVariable)
+        memory = program.arena->allocateFarData(symbol.size, symbol.alignment);
+      else if (symbol.isThreadLocal)
+        memory = program.arena->allocateData(sizeof(passes::ThreadLocalDescriptor), Align(8));
+      if (!memory)
+        return memory.takeError();
+      symbol.address = *memory;
+    }
+    return Error::success();
+  }
+
+  Error addFacade(const FacadeContents &contents) {
+    if (contents.exports.empty() && !contents.threadLocalSize)
+      return Error::success();
+    Expected<Facade> facade = openFacade(contents);
+    if (!facade)
+      return createStringError("cannot give the dynamic linker the program's symbols: " +
+                               toString(facade.takeError()));
+    program.facades.push_back(std::move(*facade));
+    return Error::success();
+  }
+
+  Error openImplicitLibraries() {
+    // The C++ library has to see a replaced `operator new` as it loads.
+    FacadeContents operators;
+    bool usesCxx = native.usesCxx;
+    for (const Symbol &symbol : table.symbols) {
+      if (symbol.kind == Kind::Function && !symbol.isLocal && isAllocationOperator(symbol.name))
+        operators.exports.push_back(
+            {symbol.name.str(), reinterpret_cast<uint64_t>(symbol.address), false});
+      usesCxx |= symbol.kind == Kind::External &&
+                 (symbol.name.starts_with("_Z") || symbol.name.starts_with("__cxa_") ||
+                  symbol.name.starts_with("__gxx_") || symbol.name == "__dynamic_cast");
+    }
+    // In a host that has loaded it, it is too late for that.
+    if (!SharedLibrary(dlopen(cxxLibrary, RTLD_LAZY | RTLD_NOLOAD)))
+      if (Error error = addFacade(operators))
+        return error;
+    // These stay loaded: threads and exit handlers of their own may outlive the program.
+    SmallVector<std::string> paths;
+    for (const NativeFile &file : native.files)
+      if (file.input.implicit && file.is(NativeInput::Kind::SharedLibrary))
+        paths.push_back(file.input.path);
+    if (usesCxx)
+      paths.push_back(cxxLibrary);
+    for (const std::string &path : paths)
+      if (!dlopen(path.c_str(), RTLD_LAZY | RTLD_GLOBAL | RTLD_NODELETE))
+        return createStringError(Twine(dlerror()));
+    return Error::success();
+  }
+
+  /// Code depends on which symbols are the program's own, and native files have a say in that.
+  CacheKey keyFor(StringRef purpose) const {
+    std::string kinds;
+    for (const Symbol &symbol : table.symbols)
+      append_values(kinds, char(symbol.kind), char(symbol.strength));
+    const Cpu &cpu = program.sources.cpu;
+    CacheKeyBuilder builder = key;
+    builder.add(purpose).add(kinds).add(cpu.name).add(join(cpu.features, ","));
+    for (const passes::CpuVariable &variable : cpu.model.variables)
+      builder.add(toStringRef(variable.bytes));
+    return builder.finish();
+  }
+
+  Expected<std::unique_ptr<MemoryBuffer>> findDataObject() {
+    const CacheKey dataKey = options.cache ? keyFor("data") : CacheKey();
+    if (std::unique_ptr<MemoryBuffer> cached =
+            options.cache ? options.cache->get(dataKey) : nullptr)
+      return cached;
+    Expected<std::string> object = program.compiler.compileData();
+    if (!object)
+      return object.takeError();
+    if (options.cache)
+      options.cache->put(dataKey, *object);
+    return MemoryBuffer::getMemBufferCopy(*object);
+  }
+
+  Error createLinker() {
+    Program &self = program;
+    Linker::Hooks hooks{std::bind_front(&Program::findOwn, &self),
+                        std::bind_front(&Program::findSubstitute, &self),
+                        [&self](function_ref<void()> errand) {
+                          // Later, that would clear an error that the program has yet to read.
+                          if (self.isLoading && self.services.worker.isCurrent())
+                            self.services.worker.runOnCaller(errand);
+                          else
+                            errand();
+                        }};
+    if (Error error =
+            Linker::create(*program.arena, native, program.sources.dataLayout, std::move(hooks))
+                .moveInto(program.linker))
+      return error;
+    if (all_of(native.files, [](const NativeFile &file) { return file.input.implicit; }))
+      return Error::success();
+    SmallVector<std::pair<StringRef, void *>, 0> own;
+    for (const Symbol &symbol : table.symbols)
+      if (symbol.kind != Kind::External && !symbol.isLocal)
+        if (void *address = program.findOwn(symbol.name))
+          own.emplace_back(symbol.name, address);
+    return program.linker->define(own);
+  }
+
+  Error linkData() {
+    if (Error error = createLinker())
+      return error;
+    SmallVector<MemoryBufferRef> objects;
+    std::unique_ptr<MemoryBuffer> data;
+    if (!program.sources.units.empty()) {
+      if (Error error = findDataObject().moveInto(data))
+        return error;
+      objects.emplace_back(data->getBuffer(), "the program's data");
+    }
+    for (const NativeFile &file : native.files)
+      if (file.is(NativeInput::Kind::Object))
+        objects.push_back(*file.contents);
+    if (Error error = program.linker->link(objects, {}).takeError())
+      return error;
+    if (Error error =
+            joinErrors(findAddresses(), program.linker->find(implicitCallees).takeError()))
+      return error;
+    if (Error error = threadLocals.layOut(table, *program.linker))
+      return error;
+
+    std::optional<CodeCache> cache;
+    if (options.cache)
+      cache.emplace(
+          *options.cache,
+          keyFor(("code " + Twine(int(options.tiering)) + Twine(options.countGuards)).str()));
+    program.tiers.emplace(program.services, program.compiler, *program.linker, std::move(cache));
+    return Error::success();
+  }
+
+  /// This links the archive members that the IR needs, so that their constructors run.
+  Error findAddresses() {
+    SmallVector<Symbol *, 0> symbols;
+    SmallVector<StringRef, 0> names;
+    for (Symbol &symbol : table.symbols)
+      if (!symbol.address && symbol.kind != Kind::Alias && !program.linker->isLate(symbol.name)) {
+        symbols.push_back(&symbol);
+        names.push_back(symbol.name);
+      }
+    Expected<std::vector<void *>> addresses = program.linker->find(names);
+    if (!addresses)
+      return addresses.takeError();
+    for (auto [symbol, address] : zip(symbols, *addresses))
+      symbol->address = address;
+    return Error::success();
+  }
+
+  Error publishSymbols() {
+    FacadeContents contents = threadLocals.contents();
+    for (const Symbol &symbol : table.symbols) {
+      if (symbol.strength <= Symbol::Strength::InlineOnly || symbol.isLocal || symbol.isHidden ||
+          (!inputs.exportAll && !native.sharedNames.contains(symbol.name)))
+        continue;
+      if (symbol.kind == Kind::ThreadLocal)
+        contents.exports.push_back({symbol.name.str(), threadLocals.offsetOf(symbol), true});
+      else if (void *address = program.findOwn(symbol.name))
+        contents.exports.push_back({symbol.name.str(), reinterpret_cast<uint64_t>(address), false});
+    }
+    if (Error error = addFacade(contents))
+      return error;
+    if (contents.threadLocalSize)
+      threadLocals.describeOwn(program.facades.back().threadLocals);
+    return describeNativeThreadLocals(table, native, /*librariesAreOpen=*/false);
+  }
+
+  Error openUserLibraries() {
+    if (native.sharedNames.empty())
+      return Error::success();
+    if (Error error = program.linker->openLibraries())
+      return error;
+    return joinErrors(runOnWorker(&Loader::findAddresses),
+                      describeNativeThreadLocals(table, native, /*librariesAreOpen=*/true));
+  }
+
+  /// Compiles every function, and reports all the faults together.
+  Error checkEverything() {
+    std::string faults;
+    for (Symbol &symbol : table.symbols) {
+      const bool isUndefined =
+          symbol.kind == Kind::External && symbol.isRequired && !symbol.address;
+      if (symbol.isMissing || isUndefined)
+        faults +=
+            table.unitNames[symbol.unit] + ": undefined symbol '" + demangle(symbol.name) + "'\n";
+    }
+    for (Symbol &symbol : table.symbols)
+      if (symbol.kind == Kind::Function)
+        if (Error error = program.tiers->start(symbol))
+          if (const std::string cause = toString(std::move(error));
+              !StringRef(faults).contains(cause))
+            faults += table.unitNames[symbol.unit] + ": in '" + demangle(sourceName(symbol.name)) +
+                      "': " + cause + '\n';
+    return faults.empty() ? Error::success() : createStringError(StringRef(faults).trim());
+  }
+
+  static constexpr const char *cxxLibrary = "libstdc++.so.6";
+
+  Program &program;
+  LibraryInputs &inputs;
+  SymbolTable &table;
+  NativeFiles &native;
+  const EngineOptions &options;
+  CacheKeyBuilder key;
+  ThreadLocalBlock threadLocals;
+};
+
+Expected<std::unique_ptr<Program>> Program::load(Services &services, LibraryInputs inputs) {
+  std::unique_ptr<Program> program(new Program(services, inputs));
+  if (Error error = Loader(*program, inputs).run())
+    return error;
+  return program;
+}
+
+} // namespace hone::jit

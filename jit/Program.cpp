@@ -1,0 +1,127 @@
+#include "jit/Program.h"
+
+#include "llvm/Demangle/Demangle.h"
+
+#include <cstdio>
+#include <cxxabi.h>
+
+using namespace llvm;
+
+// hone's own static destructors are diverted, so that they never run. A program's must.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" int __real___cxa_atexit(void (*function)(void *), void *argument, void *library);
+
+// A sanitizer would look for a signature in front of the program's functions.
+#define CALLS_PROGRAM __attribute__((no_sanitize("function")))
+
+namespace hone::jit {
+
+Program::Program(Services &services, LibraryInputs &inputs)
+    : services(services), givenSymbols(std::move(inputs.hostSymbols)),
+      sources(services.cpu, std::move(inputs.units)), compiler(sources, services.toolchain) {}
+
+Program::~Program() {
+  if (void *handle = givenSymbols.lookup("__dso_handle"))
+    abi::__cxa_finalize(handle);
+  // Their destructors may call the program.
+  for (NativeFile &file : reverse(native.files))
+    file.library.reset();
+}
+
+CALLS_PROGRAM void Program::initialize(int argumentCount, char **arguments, char **environment) {
+  destructors = linker->destructors();
+  // Registered first, so that they run after the program's own exit handlers.
+  for (void *destructor : reverse(destructors))
+    __real___cxa_atexit(reinterpret_cast<void (*)(void *)>(destructor), nullptr,
+                        givenSymbols.lookup("__dso_handle"));
+  for (void *constructor : linker->constructors())
+    reinterpret_cast<void (*)(int, char **, char **)>(constructor)(argumentCount, arguments,
+                                                                   environment);
+}
+
+Expected<void *> Program::lookup(StringRef name) {
+  const Symbol *symbol = sources.table.find(name);
+  if (!symbol || symbol->strength <= Symbol::Strength::InlineOnly || symbol->isLocal)
+    return createStringError("no definition of '" + demangle(name) + "'");
+  if (symbol->isThreadLocal)
+    return createStringError("'" + demangle(name) + "' is thread-local, so it has no one address");
+  return findOwn(name);
+}
+
+LibraryReport Program::report() const {
+  LibraryReport report{services.cpu.name, sources.table.bindings, {}};
+  for (const Symbol &symbol : sources.table.symbols) {
+    if (symbol.kind != Symbol::Kind::Function && symbol.kind != Symbol::Kind::PinnedFunction)
+      continue;
+    FunctionReport &function = report.functions.emplace_back(tiers->report(symbol));
+    function.name = sourceName(symbol.name);
+    function.file = sources.table.unitNames[symbol.unit];
+    if (symbol.kind == Symbol::Kind::PinnedFunction)
+      function.tier = Tier::Baseline;
+  }
+  sort(report.functions, [](const FunctionReport &left, const FunctionReport &right) {
+    return std::tie(right.work, left.name) < std::tie(left.work, right.name);
+  });
+  return report;
+}
+
+CALLS_PROGRAM void *Program::onFirstCall(uintptr_t resolver) {
+  Symbol &function = *stubOwners[(resolver - reinterpret_cast<uintptr_t>(stubs)) / stubSize];
+  if (function.kind == Symbol::Kind::Indirect) {
+    void *chosen = reinterpret_cast<void *(*)()>(findOwn(function.target->name))();
+    storeRelaxed(*function.slot, chosen);
+    return chosen;
+  }
+  if (function.isMissing)
+    failCall(function, "undefined symbol: no file or library defines it");
+
+  std::optional<std::string> failure;
+  services.worker.run([&] {
+    if (Error error = tiers->start(function))
+      failure = sources.table.unitNames[function.unit] + ": " + toString(std::move(error));
+  });
+  if (failure)
+    failCall(function, *failure);
+  return loadRelaxed(*function.slot);
+}
+
+void Program::failCall(const Symbol &function, const std::string &cause) const {
+  const std::string name = sourceName(function.name).str();
+  if (services.options.onFailedCall)
+    services.options.onFailedCall(name, cause);
+  else
+    std::fprintf(stderr, "hone: cannot call '%s': %s\n", demangle(name).c_str(), cause.c_str());
+  std::abort();
+}
+
+void *Program::stubOf(const Symbol &function) const {
+  return stubs + (function.slot - slots) * stubSize;
+}
+
+void *Program::findOwn(StringRef name) const {
+  if (const Symbol *symbol = sources.table.find(name)) {
+    const bool isAlias = symbol->kind == Symbol::Kind::Alias;
+    auto *address = static_cast<char *>((isAlias ? symbol->target : symbol)->address);
+    return address && !symbol->isThreadLocal ? address + (isAlias ? symbol->offset : 0) : nullptr;
+  }
+  if (name.consume_back(slotSuffix))
+    return sources.table.find(name)->slot;
+  if (name.consume_back(passes::descriptorSuffix))
+    return sources.table.find(name)->address;
+  return givenSymbols.lookup(name);
+}
+
+void *Program::findSubstitute(StringRef name) {
+  Symbol *symbol = sources.table.find(name);
+  if (!symbol || !symbol->slot || symbol->kind != Symbol::Kind::External || !symbol->isRequired)
+    return nullptr;
+  // An optimized native build would have inlined the one and might have dropped the call to the
+  // other.
+  if (symbol->strength == Symbol::Strength::InlineOnly)
+    symbol->kind = Symbol::Kind::Function;
+  else
+    symbol->isMissing = true;
+  return symbol->address = stubOf(*symbol);
+}
+
+} // namespace hone::jit

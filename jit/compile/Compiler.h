@@ -1,0 +1,85 @@
+// Compiles one program's code to objects, on one thread.
+#pragma once
+
+#include "jit/compile/Sources.h"
+#include "passes/Guards.h"
+
+namespace hone::jit {
+
+class Toolchain;
+class UnitReader;
+
+/// Names a function's first code, and the words that it or a later version writes to.
+inline constexpr llvm::StringLiteral baselineSuffix = ".hone.baseline", wordsSuffix = ".words";
+
+struct BaselineCode {
+  std::string object;
+  /// It has no sites if the code isn't instrumented.
+  passes::ProfileLayout layout;
+};
+
+/// What is known of a function from its baseline code.
+struct Observations {
+  passes::FunctionProfile profile;
+  /// Of the prepared function.
+  unsigned size = 0;
+  /// Whether inlining it would gain nothing, or lose what its own code was specialized on.
+  bool isBetterCalled = false;
+};
+
+struct OptimizeRequest {
+  const Symbol *function;
+  unsigned site = 0;
+  /// Of the code. Its `VersionWord`s are called the same, with `wordsSuffix`.
+  std::string name;
+  /// Nothing for a function that hasn't run.
+  std::function<std::optional<Observations>(const Symbol &)> observe;
+  bool specializeEverything = false;
+  bool countGuards = false;
+  bool watchMisses = false;
+};
+
+struct OptimizedCode {
+  std::string object;
+  passes::SpecializationLog log;
+  /// Link names.
+  std::vector<std::string> inlined;
+};
+
+/// Each member survives a fatal error in LLVM, and returns it.
+class Compiler {
+public:
+  Compiler(Sources &sources, Toolchain &toolchain);
+  ~Compiler();
+
+  /// Checks each unit and fills in the symbol table.
+  llvm::Error readUnits();
+
+  llvm::Expected<std::string> compileData();
+  llvm::Expected<BaselineCode> compileBaseline(const Symbol &function, bool instrumented);
+  llvm::Expected<OptimizedCode> optimize(const OptimizeRequest &request);
+
+  /// Leaks what a compile that never ended was using.
+  void abandon();
+
+  /// A module with just this function, prepared. It has the function's link name.
+  llvm::Expected<std::unique_ptr<llvm::Module>> extractPrepared(const Symbol &function);
+  UnitReader &reader();
+
+  Sources &sources;
+
+private:
+  llvm::Error guarded(llvm::function_ref<llvm::Error()> work);
+  llvm::Error readUnit(unsigned unit);
+  void prepare(llvm::Function &function);
+  void lowerReferences(llvm::Module &module, bool callThroughSlots) const;
+
+  Toolchain &toolchain;
+  std::unique_ptr<UnitReader> unitReader;
+};
+
+/// Renames a function, and leaves its old name to a declaration that takes over its uses: the
+/// stub is its address. Direct calls from its own body stay with it if `keepRecursion`.
+void detachFromStub(llvm::Function &function, const llvm::Twine &name, bool keepRecursion);
+
+} // namespace hone::jit

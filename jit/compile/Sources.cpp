@@ -1,0 +1,47 @@
+#include "jit/compile/Sources.h"
+
+#include "llvm/TargetParser/Host.h"
+
+using namespace llvm;
+
+namespace hone::jit {
+namespace {
+
+uint64_t startOf(const Symbol *symbol) { return reinterpret_cast<uint64_t>(symbol->address); }
+
+} // namespace
+
+Sources::Sources(const Cpu &cpu, std::vector<std::unique_ptr<MemoryBuffer>> units)
+    : cpu(cpu), dataLayout(Triple(sys::getProcessTriple()).computeDataLayout()),
+      units(std::move(units)) {}
+
+void Sources::indexAddresses() {
+  for (const Symbol &symbol : table.symbols)
+    if (symbol.address && symbol.kind != Symbol::Kind::Alias &&
+        (symbol.isCallable || symbol.kind == Symbol::Kind::Variable))
+      byAddress.push_back(&symbol);
+  sort(byAddress, [](auto *left, auto *right) { return startOf(left) < startOf(right); });
+  indexed = true;
+}
+
+const Symbol *Sources::findByAddress(uint64_t address) const {
+  if (!indexed)
+    return nullptr;
+  const auto after =
+      partition_point(byAddress, [&](const Symbol *symbol) { return startOf(symbol) <= address; });
+  if (after == byAddress.begin())
+    return nullptr;
+  const Symbol *symbol = after[-1];
+  if (symbol->isCallable)
+    return startOf(symbol) == address ? symbol : nullptr;
+  // A pointer past the end of one object can equal a pointer to the next, and yet can't stand in
+  // for it. Most variables are padded to rule that out.
+  const bool touchesPrevious = after - byAddress.begin() > 1 && !after[-2]->isCallable &&
+                               startOf(after[-2]) + after[-2]->size == address;
+  return symbol->isConstant && symbol->size <= largestImportedConstant &&
+                 address < startOf(symbol) + symbol->size && !touchesPrevious
+             ? symbol
+             : nullptr;
+}
+
+} // namespace hone::jit

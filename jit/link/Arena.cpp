@@ -1,0 +1,175 @@
+#include "jit/link/Arena.h"
+
+#include "llvm/ExecutionEngine/JITLink/JITLink.h"
+#include "llvm/Support/Process.h"
+
+#include <sys/mman.h>
+
+using namespace llvm;
+
+namespace hone::jit {
+namespace {
+
+/// Small enough that the C library's data is usually within reach too, as GCC's objects expect.
+constexpr size_t codeCapacity = size_t(256) << 20, dataCapacity = size_t(512) << 20;
+
+using Actions = std::vector<orc::shared::WrapperFunctionCall>;
+
+Error systemError(const Twine &what) {
+  const std::error_code code = errnoAsErrorCode();
+  return createStringError(code, "cannot " + what + ": " + code.message());
+}
+
+char *mapAnonymous(size_t size, int protection, int flags) {
+  void *memory = mmap(nullptr, size, protection, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
+  return memory == MAP_FAILED ? nullptr : static_cast<char *>(memory);
+}
+
+char *alignUp(char *address, Align alignment) {
+  return reinterpret_cast<char *>(alignAddr(address, alignment));
+}
+
+} // namespace
+
+/// Read-only data sits among the code, so that an object costs one `write`.
+class Arena::Allocation final : public InFlightAlloc {
+public:
+  Allocation(Arena &arena, jitlink::LinkGraph &graph) : arena(arena), graph(graph) {}
+
+  Error place() {
+    jitlink::BasicLayout layout(graph);
+    SmallVector<jitlink::BasicLayout::Segment *, 2> readOnly;
+    for (auto &[group, segment] : layout.segments()) {
+      const bool writable = (group.getMemProt() & orc::MemProt::Write) != orc::MemProt::None;
+      if (writable && (group.getMemProt() & orc::MemProt::Exec) != orc::MemProt::None)
+        return createStringError(graph.getName() +
+                                 " has a section that is writable and executable");
+      const uint64_t size = segment.ContentSize + segment.ZeroFillSize;
+      Expected<char *> address = writable ? arena.allocateData(size, segment.Alignment)
+                                          : arena.allocateCode(size, segment.Alignment);
+      if (!address)
+        return address.takeError();
+      segment.Addr = orc::ExecutorAddr::fromPtr(*address);
+      segment.WorkingMem = *address;
+      if (!writable)
+        readOnly.push_back(&segment);
+    }
+    if (!readOnly.empty()) {
+      start = readOnly.front()->WorkingMem;
+      staged.resize(arena.code.next - start);
+      for (jitlink::BasicLayout::Segment *segment : readOnly)
+        segment->WorkingMem = staged.data() + (segment->WorkingMem - start);
+    }
+    return layout.apply();
+  }
+
+  void finalize(OnFinalizedFunction onFinalized) override {
+    if (Error error = arena.write(start, staged))
+      return onFinalized(std::move(error));
+    Expected<Actions> undo = orc::shared::runFinalizeActions(graph.allocActions());
+    if (!undo)
+      return onFinalized(undo.takeError());
+    onFinalized(FinalizedAlloc(orc::ExecutorAddr::fromPtr(new Actions(std::move(*undo)))));
+  }
+
+  void abandon(OnAbandonedFunction onAbandoned) override { onAbandoned(Error::success()); }
+
+private:
+  Arena &arena;
+  jitlink::LinkGraph &graph;
+  char *start = nullptr;
+  std::vector<char> staged;
+};
+
+Expected<std::unique_ptr<Arena>> Arena::create() {
+  char *base = mapAnonymous(codeCapacity + dataCapacity, PROT_NONE, MAP_NORESERVE);
+  if (!base)
+    return systemError("reserve address space");
+  std::unique_ptr<Arena> arena(new Arena(base));
+  if (mprotect(arena->data.next, dataCapacity, PROT_READ | PROT_WRITE))
+    return systemError("reserve memory for data");
+  return arena;
+}
+
+Arena::Arena(char *base)
+    : base(base), code{base, base + codeCapacity}, data{code.end, code.end + dataCapacity},
+      committed(base) {}
+
+Arena::~Arena() { munmap(base, codeCapacity + dataCapacity); }
+
+Expected<char *> Arena::take(Range &range, uint64_t size, Align alignment, StringRef what) {
+  char *address = alignUp(range.next, alignment);
+  if (address >= range.end || size >= uint64_t(range.end - address))
+    return createStringError("the program has more than " + what);
+  // The gap keeps the end of one object from being the start of the next.
+  range.next = address + size + 1;
+  return address;
+}
+
+Expected<char *> Arena::allocateCode(uint64_t size, Align alignment) {
+  return take(code, size, alignment, "256 MiB of code and constants");
+}
+
+Expected<char *> Arena::allocateData(uint64_t size, Align alignment) {
+  return take(data, size, alignment, "512 MiB of initialized or small variables");
+}
+
+Expected<char *> Arena::allocateFarData(uint64_t size, Align alignment) {
+  size += alignment.value();
+  char *memory = mapAnonymous(size, PROT_READ | PROT_WRITE, MAP_NORESERVE);
+  if (!memory)
+    return systemError("allocate a variable of " + Twine(size >> 20) + " MiB");
+  farBlocks.emplace_back(sys::MemoryBlock(memory, size));
+  return alignUp(memory, alignment);
+}
+
+Error Arena::write(char *address, ArrayRef<char> bytes) {
+  if (bytes.empty() || address >= code.end) {
+    std::ranges::copy(bytes, address);
+    return Error::success();
+  }
+  // The pages are built elsewhere and then moved into place, which other threads see as one step.
+  // A second, writable mapping would be shared with a forked child.
+  const Align page(sys::Process::getPageSizeEstimate());
+  char *first = base + alignDown(address - base, page.value());
+  char *last = alignUp(address + bytes.size(), page);
+  const size_t size = last - first;
+  char *pages = mapAnonymous(size, PROT_READ | PROT_WRITE, MAP_POPULATE);
+  if (!pages)
+    return systemError("allocate memory for code");
+  // Linking one object can finish another that lies after it, so every page below must be readable.
+  if (first > committed)
+    mprotect(committed, first - committed, PROT_READ);
+  if (first < committed)
+    std::copy(first, std::min(last, committed), pages);
+  std::ranges::copy(bytes, pages + (address - first));
+  if (mprotect(pages, size, PROT_READ | PROT_EXEC) ||
+      mremap(pages, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, first) == MAP_FAILED) {
+    Error error = systemError("make memory executable");
+    munmap(pages, size);
+    return error;
+  }
+  committed = std::max(committed, last);
+  sys::Memory::InvalidateInstructionCache(address, bytes.size());
+  return Error::success();
+}
+
+void Arena::allocate(const jitlink::JITLinkDylib *, jitlink::LinkGraph &graph,
+                     OnAllocatedFunction onAllocated) {
+  auto allocation = std::make_unique<Allocation>(*this, graph);
+  if (Error error = allocation->place())
+    return onAllocated(std::move(error));
+  onAllocated(std::move(allocation));
+}
+
+void Arena::deallocate(std::vector<FinalizedAlloc> allocations,
+                       OnDeallocatedFunction onDeallocated) {
+  Error errors = Error::success();
+  for (FinalizedAlloc &allocation : allocations) {
+    const std::unique_ptr<Actions> undo(allocation.release().toPtr<Actions *>());
+    errors = joinErrors(std::move(errors), orc::shared::runDeallocActions(*undo));
+  }
+  onDeallocated(std::move(errors));
+}
+
+} // namespace hone::jit

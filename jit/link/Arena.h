@@ -1,0 +1,49 @@
+// The memory of one library.
+#pragma once
+
+#include "llvm/ExecutionEngine/JITLink/JITLinkMemoryManager.h"
+
+namespace hone::jit {
+
+/// Packs code and data into one range, so that 32-bit offsets reach everything. No page is ever
+/// writable and executable. It frees nothing until it is destroyed, since old code may be on a
+/// stack. Use it on one thread at a time.
+class Arena : public llvm::jitlink::JITLinkMemoryManager {
+public:
+  static llvm::Expected<std::unique_ptr<Arena>> create();
+  ~Arena() override;
+
+  /// Space for `write` to fill.
+  llvm::Expected<char *> allocateCode(uint64_t size, llvm::Align alignment);
+  /// Zeroed and writable.
+  llvm::Expected<char *> allocateData(uint64_t size, llvm::Align alignment);
+  /// The same, but out of reach of 32-bit offsets, so it can be of any size.
+  llvm::Expected<char *> allocateFarData(uint64_t size, llvm::Align alignment);
+
+  /// Changes code or data. Other threads may be running the rest of the same page.
+  llvm::Error write(char *address, llvm::ArrayRef<char> bytes);
+
+  void allocate(const llvm::jitlink::JITLinkDylib *, llvm::jitlink::LinkGraph &graph,
+                OnAllocatedFunction onAllocated) override;
+  void deallocate(std::vector<FinalizedAlloc> allocations,
+                  OnDeallocatedFunction onDeallocated) override;
+
+private:
+  class Allocation;
+  struct Range {
+    char *next;
+    char *end;
+  };
+
+  explicit Arena(char *base);
+  static llvm::Expected<char *> take(Range &range, uint64_t size, llvm::Align alignment,
+                                     llvm::StringRef what);
+
+  char *base;
+  Range code, data;
+  /// The code below this address has been written.
+  char *committed;
+  std::vector<llvm::sys::OwningMemoryBlock> farBlocks;
+};
+
+} // namespace hone::jit

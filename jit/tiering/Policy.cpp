@@ -1,0 +1,105 @@
+#include "jit/tiering/Policy.h"
+
+#include "llvm/Support/Threading.h"
+
+using namespace llvm;
+
+namespace hone::jit {
+namespace {
+
+// Work is in instructions of baseline code, of which a few million run in a millisecond.
+constexpr uint64_t firstThreshold = 1'000'000, thresholdPerInstruction = 500;
+constexpr uint64_t eagerThreshold = 100'000, stressThreshold = 200;
+constexpr uint64_t heavyCall = 20'000;
+/// An outer site is chosen only if the program comes back to it within this much work.
+constexpr uint64_t longestWait = 8'000'000;
+constexpr uint64_t fewestPasses = 3;
+
+bool hasSpareCore() {
+  static const bool hasSpare = hardware_concurrency().compute_thread_count() > 1;
+  return hasSpare;
+}
+
+} // namespace
+
+uint64_t hotThreshold(const FunctionState &function, Tiering tiering) {
+  unsigned compiles = 0;
+  for (const Site &site : function.sites) {
+    if (site.isEager && !site.compileCount)
+      return eagerThreshold;
+    compiles = std::max<unsigned>(compiles, site.compileCount);
+  }
+  if (tiering == Tiering::Stress)
+    return stressThreshold << compiles;
+  const uint64_t threshold =
+      firstThreshold + thresholdPerInstruction * function.baseline.layout.size;
+  // With one core, the program stands still for as long as the compile takes.
+  return (hasSpareCore() ? threshold : 8 * threshold) << (compiles ? compiles - 1 : 0);
+}
+
+int64_t patience(const Site &site, Tiering tiering) {
+  return (tiering == Tiering::Stress ? 200 : int64_t(5'000'000)) << 3 * site.compileCount;
+}
+
+bool isHeavy(uint64_t workPerCall) { return workPerCall >= heavyCall; }
+
+uint64_t workPerCall(const FunctionState &function) {
+  const uint64_t calls = std::max<uint64_t>(1, function.sites.front().totalPasses);
+  return std::max<uint64_t>(function.workPerCall, function.totalWork() / calls);
+}
+
+Site *chooseSite(FunctionState &function) {
+  auto &sites = function.sites;
+  auto isOpen = [](const Site &site) {
+    return site.layout().canEnter && site.compileCount < maximumCompiles &&
+           (site.chain.empty() || site.isStale || site.chain.back()->record.code.log.guardsEntry);
+  };
+  SmallVector<uint64_t> work(sites.size());
+  for (const Site &site : reverse(sites)) {
+    work[site.index] += site.passesSinceRestart() * site.layout().weight;
+    if (site.index)
+      work[site.layout().parent] += work[site.index];
+  }
+  for (Site &site : sites)
+    if (isOpen(site) && work[site.index] && (site.isStale || (site.isEager && !site.compileCount)))
+      return &site;
+
+  // Go inwards along the hottest path, to the first site that the program keeps coming back to.
+  Site *innermost = nullptr;
+  for (Site *site = &sites.front(); site;) {
+    const uint64_t passes = site->passesSinceRestart();
+    if (isOpen(*site) && work[site->index]) {
+      if (passes >= fewestPasses && work[site->index] / passes <= longestWait)
+        return site;
+      innermost = site;
+    }
+    Site *hottest = nullptr;
+    for (Site &child : drop_begin(sites, site->index + 1))
+      if (child.layout().parent == site->index &&
+          (!hottest || work[child.index] > work[hottest->index]))
+        hottest = &child;
+    site = hottest;
+  }
+  return innermost;
+}
+
+void hideFickleInputs(const Site &site, std::vector<passes::Sample> &samples) {
+  if (site.chain.empty() || site.chain.back()->isCached || site.isStale)
+    return;
+  const Version &last = *site.chain.back();
+  /// A version has paid for itself once it has lasted this many times as long as its compile.
+  constexpr double payback = 4;
+  const std::chrono::duration<double> age = Clock::now() - last.installed;
+  if (age.count() > payback * last.record.compileSeconds)
+    return;
+  for (size_t column = 0; column < site.layout().inputCount; ++column) {
+    const bool isSteady = all_of(
+        concat<const passes::Sample>(samples, last.samples),
+        [&](const passes::Sample &sample) { return sample[column] == samples.front()[column]; });
+    if (!isSteady)
+      for (passes::Sample &sample : samples)
+        sample[column] = passes::unobserved;
+  }
+}
+
+} // namespace hone::jit

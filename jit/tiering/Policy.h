@@ -1,0 +1,31 @@
+// When to optimize, what, and when to give up.
+#pragma once
+
+#include "jit/Options.h"
+#include "jit/tiering/FunctionState.h"
+
+namespace hone::jit {
+
+/// The most times in one run that a site is compiled. The last time, it guards nothing on entry.
+inline constexpr unsigned maximumCompiles = 5;
+
+/// The baseline work after which a function is next worth compiling.
+uint64_t hotThreshold(const FunctionState &function, Tiering tiering);
+
+/// The cycles that a version may spend behind failed guards before it is profiled again.
+int64_t patience(const Site &site, Tiering tiering);
+
+/// Whether a call does so much that inlining it would gain nothing.
+bool isHeavy(uint64_t workPerCall);
+
+/// Optimized loops do their work unseen, so this never falls.
+uint64_t workPerCall(const FunctionState &function);
+
+/// The site whose code would take over most of a hot function's recent work, soon. It may be null.
+Site *chooseSite(FunctionState &function);
+
+/// If a site's last version was out of date almost as soon as it was made, this hides the inputs
+/// that have changed since, so that the next one isn't specialized on them.
+void hideFickleInputs(const Site &site, std::vector<passes::Sample> &samples);
+
+} // namespace hone::jit

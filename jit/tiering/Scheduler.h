@@ -1,0 +1,64 @@
+// The background thread, and the order in which it optimizes.
+#pragma once
+
+#include "jit/Worker.h"
+#include "jit/compile/Toolchain.h"
+#include "jit/tiering/FunctionState.h"
+
+namespace hone::jit {
+
+/// Takes the function that is hottest now, which may not be the one that got hot first.
+class Scheduler {
+public:
+  explicit Scheduler(Worker &worker);
+  ~Scheduler();
+
+  /// Takes a function whose `isQueued` the caller has set. This is safe in a signal handler.
+  void enqueue(FunctionState &function);
+
+  void waitUntilIdle();
+
+  /// Drops a library's functions, and cuts its compile short. None of its code may be running.
+  void forget(const Tiers &tiers);
+
+  /// From now on the thread ends whenever it is idle.
+  void release();
+
+  /// Stops the thread at a point where it holds none of LLVM's locks.
+  void beforeFork() { pause(); }
+  void afterFork(bool inChild);
+
+  Toolchain toolchain;
+
+private:
+  struct Waiting {
+    FunctionState *function;
+    uint64_t lastWork = 0;
+    uint64_t heat = 0;
+  };
+
+  void serve();
+  void wake();
+  void collect();
+  FunctionState *takeHottest();
+  void pause();
+  void resume();
+  /// Lets `pause` through. Returns whether the current compile is still wanted.
+  bool checkpoint();
+
+  Worker &worker;
+  /// Newly hot functions, linked by `nextQueued`.
+  std::atomic<FunctionState *> incoming = nullptr;
+  /// The functions that are queued or being compiled.
+  std::atomic<unsigned> outstanding = 0;
+  std::atomic<unsigned> wakeCount = 0, pauseCount = 0;
+  std::atomic<bool> running = false, released = false;
+
+  /// The thread holds this except while it sleeps or is paused. It guards what follows.
+  std::mutex busy;
+  std::vector<Waiting> waiting;
+  std::atomic<FunctionState *> current = nullptr;
+  bool cancelled = false;
+};
+
+} // namespace hone::jit

@@ -1,0 +1,95 @@
+#include "jit/tiering/Summaries.h"
+
+#include "jit/tiering/Policy.h"
+
+#include "llvm/ADT/StringSet.h"
+
+using namespace llvm;
+
+namespace hone::jit {
+namespace {
+
+/// Runs with ever new settings mustn't make a chain ever longer.
+constexpr size_t longestCachedChain = 4;
+
+bool isWide(const Version *version) { return version->record.code.log.usesWideValue; }
+
+VersionReport summarize(const Version &version) {
+  const passes::SpecializationLog &log = version.record.code.log;
+  VersionReport report;
+  report.loop = version.site.index;
+  for (auto [index, assumptions] : enumerate(log.variants)) {
+    VariantReport &variant = report.variants.emplace_back();
+    for (const auto &[name, value] : assumptions)
+      variant.assumptions.push_back({name, value});
+    variant.hits = loadRelaxed(version.words[passes::FirstHits + index]);
+  }
+  report.misses = loadRelaxed(version.words[passes::Misses]);
+  for (const std::string &name : version.record.code.inlined)
+    report.inlined.push_back(sourceName(name).str());
+  report.remarks = log.remarks;
+  report.compileSeconds = version.record.compileSeconds;
+  report.cached = version.isCached;
+  return report;
+}
+
+} // namespace
+
+FunctionReport summarizeForReport(const FunctionState &function) {
+  FunctionReport report;
+  report.tier = Tier::Baseline;
+  report.work = function.words ? function.totalWork() : 0;
+  report.baselineSeconds = function.baselineSeconds;
+  report.failure = function.failure;
+  for (const Version &version : function.versions) {
+    report.versions.push_back(summarize(version));
+    report.tier = std::max(
+        report.tier, report.versions.back().variants.empty() ? Tier::Optimized : Tier::Specialized);
+  }
+  return report;
+}
+
+StringMap<FunctionRecord> summarizeForCache(const std::deque<FunctionState> &functions) {
+  // These have to run in baseline code again, to be observed for the sites that inline them.
+  StringSet<> observedAgain;
+  for (const FunctionState &function : functions)
+    for (const Version &version : function.versions)
+      if (isWide(&version))
+        observedAgain.insert_range(version.record.code.inlined);
+
+  StringMap<FunctionRecord> records;
+  for (const FunctionState &function : functions) {
+    if (function.symbol.state != &function)
+      continue;
+    FunctionRecord &record = records[function.symbol.name];
+    record.baseline = function.baseline;
+    if (function.words) {
+      record.counters = function.profile().counters;
+      record.workPerCall = workPerCall(function);
+    }
+    if (observedAgain.contains(function.symbol.name))
+      continue;
+    for (const Site &site : function.sites) {
+      if (site.chain.empty() ? site.isEager : any_of(site.chain, isWide))
+        record.eagerSites.push_back(site.index);
+      else
+        for (const Version *version : ArrayRef(site.chain).take_back(longestCachedChain))
+          record.versions.push_back(version->record);
+    }
+  }
+  return records;
+}
+
+std::optional<Observations> recall(const FunctionRecord &record) {
+  const passes::ProfileLayout &layout = record.baseline.layout;
+  if (layout.sites.empty())
+    return std::nullopt;
+  Observations observations;
+  observations.profile.counters = record.counters;
+  observations.profile.inputSamples.resize(layout.sites.size());
+  observations.size = layout.size;
+  observations.isBetterCalled = isHeavy(record.workPerCall);
+  return observations;
+}
+
+} // namespace hone::jit

@@ -1,0 +1,17 @@
+// Turns the state of running functions into data for the report and the cache, and back.
+#pragma once
+
+#include "jit/tiering/FunctionState.h"
+
+namespace hone::jit {
+
+/// Leaves out the name and the file.
+FunctionReport summarizeForReport(const FunctionState &function);
+
+/// Leaves out the code that holds a wide value, and notes its site instead.
+llvm::StringMap<FunctionRecord> summarizeForCache(const std::deque<FunctionState> &functions);
+
+/// What an earlier run knew, or nothing if it didn't observe the function.
+std::optional<Observations> recall(const FunctionRecord &record);
+
+} // namespace hone::jit

@@ -1,0 +1,265 @@
+#include "jit/tiering/Tiers.h"
+
+#include "jit/Services.h"
+#include "jit/Threads.h"
+#include "jit/link/Linker.h"
+#include "jit/tiering/Hooks.h"
+#include "jit/tiering/Policy.h"
+#include "jit/tiering/Summaries.h"
+
+using namespace llvm;
+
+namespace hone::jit {
+namespace {
+
+double secondsSince(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+void publish(void *&slot, void *code) { __atomic_store_n(&slot, code, __ATOMIC_RELEASE); }
+
+/// Links an object that defines `name` and, if `hasWords`, the words that go with it.
+Expected<std::pair<void *, uint64_t *>> linkCode(Linker &linker, StringRef object,
+                                                 const std::string &name, bool hasWords) {
+  const std::string wordsName = name + wordsSuffix.str();
+  const std::array<StringRef, 2> names{name, wordsName};
+  auto addresses =
+      linker.link({{object, sourceName(name)}}, ArrayRef(names).take_front(1 + hasWords));
+  if (!addresses)
+    return addresses.takeError();
+  return std::pair(addresses->front(),
+                   hasWords ? static_cast<uint64_t *>(addresses->back()) : nullptr);
+}
+
+} // namespace
+
+Tiers::Tiers(Services &services, Compiler &foreground, Linker &linker,
+             std::optional<CodeCache> cache)
+    : services(services), foreground(foreground),
+      background(foreground.sources, services.scheduler.toolchain), linker(linker),
+      cache(std::move(cache)) {}
+
+Tiers::~Tiers() { services.scheduler.forget(*this); }
+
+Error Tiers::start(Symbol &symbol) {
+  if (symbol.state)
+    return Error::success();
+  FunctionState &function = [&]() -> FunctionState & {
+    const std::lock_guard lock(mutex);
+    return functions.emplace_back(*this, symbol);
+  }();
+  const Clock::time_point began = Clock::now();
+  std::optional<FunctionRecord> record = cache ? cache->find(symbol.name) : std::nullopt;
+  const Tiering tiering = services.options.tiering;
+
+  // If optimizing fails, baseline code either serves or gives the error.
+  if (tiering != Tiering::Optimized || errorToBool(startOptimized(function, std::move(record)))) {
+    if (tiering != Tiering::Optimized && record)
+      function.baseline = std::move(record->baseline);
+    if (Error error = startBaseline(function))
+      return error;
+    if (!function.sites.empty() && record)
+      restore(function, std::move(*record));
+    function.threshold = hotThreshold(function, tiering);
+    function.baselineSeconds = secondsSince(began);
+    if (function.sites.empty() || function.sites.front().chain.empty())
+      publish(*symbol.slot, function.baselineEntry);
+  }
+  symbol.state = &function;
+  return Error::success();
+}
+
+Error Tiers::startBaseline(FunctionState &function) {
+  const Tiering tiering = services.options.tiering;
+  const bool isNew = function.baseline.object.empty();
+  if (isNew)
+    if (Error error = foreground
+                          .compileBaseline(function.symbol, tiering == Tiering::Adaptive ||
+                                                                tiering == Tiering::Stress)
+                          .moveInto(function.baseline))
+      return error;
+  auto linked =
+      linkCode(linker, function.baseline.object, (function.symbol.name + baselineSuffix).str(),
+               !function.baseline.layout.sites.empty());
+  if (!linked)
+    return linked.takeError();
+  function.baselineEntry = linked->first;
+  function.attach(linked->second);
+  if (!cache)
+    std::string().swap(function.baseline.object);
+  const std::lock_guard lock(mutex);
+  hasNewCode |= isNew;
+  return Error::success();
+}
+
+Error Tiers::startOptimized(FunctionState &function, std::optional<FunctionRecord> record) {
+  const bool isCached = record && !record->versions.empty();
+  Expected<VersionRecord> version =
+      isCached ? std::move(record->versions.front())
+               : compile({&function.symbol, 0, {}, [](const Symbol &) { return std::nullopt; }},
+                         foreground);
+  if (!version)
+    return version.takeError();
+  Site &entry = function.sites.emplace_back();
+  entry.function = &function;
+  entry.code = function.symbol.slot;
+  Expected<Version &> installed = install(entry, std::move(*version), isCached);
+  if (!installed)
+    function.sites.clear();
+  return installed.takeError();
+}
+
+void Tiers::restore(FunctionState &function, FunctionRecord record) {
+  copy(record.counters, function.words + function.baseline.layout.firstCounter());
+  function.workPerCall = record.workPerCall;
+  for (uint32_t site : record.eagerSites)
+    function.sites[site].isEager = true;
+  for (VersionRecord &version : record.versions) {
+    Site &site = function.sites[version.site];
+    consumeError(install(site, std::move(version), /*isCached=*/true).takeError());
+  }
+}
+
+void Tiers::onHot(FunctionState &function) {
+  if (services.options.tiering == Tiering::Stress)
+    services.worker.run([&] { optimize(function, foreground); });
+  else
+    services.scheduler.enqueue(function);
+}
+
+void Tiers::onStale(Version &version) {
+  Site &site = version.site;
+  FunctionState &function = *site.function;
+  if (site.compileCount >= maximumCompiles || site.isStale.exchange(true))
+    return;
+  // What changed may belong to a callee that was inlined.
+  for (const std::string &name : version.record.code.inlined)
+    if (FunctionState *callee = foreground.sources.table.find(name)->state; callee && callee->words)
+      callee->restart(callee->sites.front());
+  function.restart(site);
+  publish(*site.code, site.index ? nullptr : function.baselineEntry);
+}
+
+void Tiers::optimize(FunctionState &function, Compiler &compiler) {
+  Site *site = chooseSite(function);
+  if (Error error = site ? optimize(*site, compiler) : Error::success()) {
+    const std::lock_guard lock(mutex);
+    function.failure = toString(std::move(error));
+    site->compileCount = maximumCompiles;
+  }
+  // With nothing to compile, it is asked again ever more rarely.
+  function.threshold = site ? hotThreshold(function, services.options.tiering) : 4 * function.work;
+  function.isQueued = false;
+}
+
+Error Tiers::optimize(Site &site, Compiler &compiler) {
+  FunctionState &function = *site.function;
+  function.workPerCall = workPerCall(function);
+  Observations own = *observe(function.symbol);
+  std::vector<passes::Sample> &samples = own.profile.inputSamples[site.index];
+  const std::vector<passes::Sample> seen = samples;
+  const bool isLast = site.compileCount + 1 == maximumCompiles;
+  if (isLast)
+    samples.clear();
+  else if (services.options.tiering != Tiering::Stress)
+    hideFickleInputs(site, samples);
+  // The new profile has been taken, and even the old code's generic arms beat baseline code.
+  if (site.isStale)
+    publish(*site.code, site.chain.front()->entry);
+
+  OptimizeRequest request{&function.symbol, site.index, {}, [&](const Symbol &symbol) {
+                            return &symbol == &function.symbol ? own : observe(symbol);
+                          }};
+  request.specializeEverything = services.options.tiering == Tiering::Stress;
+  request.watchMisses = !isLast;
+  Expected<VersionRecord> record = compile(std::move(request), compiler);
+  if (!record || record->code.object.empty())
+    return record.takeError();
+  Expected<Version &> version = install(site, std::move(*record), /*isCached=*/false);
+  if (!version)
+    return version.takeError();
+  version->samples = seen;
+  ++site.compileCount;
+  function.restart(site);
+  return Error::success();
+}
+
+Expected<VersionRecord> Tiers::compile(OptimizeRequest request, Compiler &compiler) {
+  const Clock::time_point began = Clock::now();
+  // Versions from earlier runs are in the same namespace.
+  request.name = (request.function->name + ".hone.version." +
+                  Twine::utohexstr(std::chrono::system_clock::now().time_since_epoch().count()))
+                     .str();
+  request.countGuards = services.options.countGuards;
+  Expected<OptimizedCode> code = compiler.optimize(request);
+  if (!code)
+    return code.takeError();
+  return VersionRecord{request.site, request.name, std::move(*code), secondsSince(began)};
+}
+
+std::optional<Observations> Tiers::observe(const Symbol &symbol) const {
+  const FunctionState *function = symbol.state;
+  if (!function) {
+    // It hasn't been called, but an earlier run may have called it from code that now inlines it.
+    std::optional<FunctionRecord> record = cache ? cache->find(symbol.name) : std::nullopt;
+    return record ? recall(*record) : std::nullopt;
+  }
+  if (!function->words)
+    return std::nullopt;
+  const std::lock_guard lock(mutex);
+  const bool hasOnlyCachedValues = !function->sites.front().totalPasses &&
+                                   any_of(function->versions, [](const Version &version) {
+                                     return version.record.code.log.usesValues;
+                                   });
+  return Observations{function->profile(), function->baseline.layout.size,
+                      isHeavy(workPerCall(*function)) || hasOnlyCachedValues};
+}
+
+Expected<Version &> Tiers::install(Site &site, VersionRecord record, bool isCached) {
+  auto linked = linkCode(linker, record.code.object, record.name, /*hasWords=*/true);
+  if (!linked)
+    return linked.takeError();
+  if (!cache)
+    std::string().swap(record.code.object);
+
+  FunctionState &function = *site.function;
+  const std::lock_guard lock(mutex);
+  Version &version = function.versions.emplace_back(
+      Version{site, std::move(record), linked->first, linked->second, isCached, Clock::now(), {}});
+  auto **words = reinterpret_cast<void **>(version.words);
+  words[passes::NextVersion] = site.index ? declineLoop() : function.baselineEntry;
+  words[passes::VersionOwner] = &version;
+  __atomic_store_n(&version.words[passes::Patience], patience(site, services.options.tiering),
+                   __ATOMIC_RELEASE);
+
+  if (site.isStale)
+    for (const Version *old : std::exchange(site.chain, {}))
+      storeRelaxed(old->words[passes::Patience], 0);
+  publish(site.chain.empty()
+              ? *site.code
+              : reinterpret_cast<void **>(site.chain.back()->words)[passes::NextVersion],
+          version.entry);
+  site.chain.push_back(&version);
+  site.isStale = false;
+  hasNewCode |= !isCached;
+  return version;
+}
+
+FunctionReport Tiers::report(const Symbol &symbol) const {
+  const Uninterrupted uninterrupted;
+  const std::lock_guard lock(mutex);
+  const FunctionState *function = symbol.state;
+  return function ? summarizeForReport(*function) : FunctionReport();
+}
+
+void Tiers::saveToCache() {
+  const Uninterrupted uninterrupted;
+  std::unique_lock lock(mutex);
+  if (!cache || !std::exchange(hasNewCode, false))
+    return;
+  StringMap<FunctionRecord> records = summarizeForCache(functions);
+  lock.unlock();
+  cache->save(std::move(records));
+}
+
+} // namespace hone::jit

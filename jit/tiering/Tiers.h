@@ -1,0 +1,57 @@
+// Moves one program's functions from no code to baseline code to optimized code.
+#pragma once
+
+#include "jit/tiering/FunctionState.h"
+
+#include <mutex>
+
+namespace hone::jit {
+
+class Linker;
+struct Services;
+
+class Tiers {
+public:
+  /// `foreground` is the worker's compiler.
+  Tiers(Services &services, Compiler &foreground, Linker &linker, std::optional<CodeCache> cache);
+  ~Tiers();
+
+  /// On the worker: gives a function its first code, if it has none.
+  llvm::Error start(Symbol &function);
+
+  /// From the hooks.
+  void onHot(FunctionState &function);
+  void onStale(Version &version);
+
+  /// From the scheduler.
+  void optimizeInBackground(FunctionState &function) { optimize(function, background); }
+  void abandonBackgroundCompile() { background.abandon(); }
+
+  /// These wait for no compile.
+  FunctionReport report(const Symbol &function) const;
+  void saveToCache();
+
+private:
+  llvm::Error startBaseline(FunctionState &function);
+  llvm::Error startOptimized(FunctionState &function, std::optional<FunctionRecord> record);
+  void restore(FunctionState &function, FunctionRecord record);
+
+  void optimize(FunctionState &function, Compiler &compiler);
+  llvm::Error optimize(Site &site, Compiler &compiler);
+  llvm::Expected<VersionRecord> compile(OptimizeRequest request, Compiler &compiler);
+  std::optional<Observations> observe(const Symbol &function) const;
+  llvm::Expected<Version &> install(Site &site, VersionRecord record, bool isCached);
+
+  Services &services;
+  Compiler &foreground;
+  Compiler background;
+  Linker &linker;
+  const std::optional<CodeCache> cache;
+
+  /// Guards the list of functions, and their versions. It is never held during a compile.
+  mutable std::mutex mutex;
+  std::deque<FunctionState> functions;
+  bool hasNewCode = false;
+};
+
+} // namespace hone::jit
