@@ -33,9 +33,10 @@ bool isCompilerFlag(const opt::Option &option) {
 std::optional<Language> languageOfFile(StringRef path) {
   auto language = StringSwitch<std::optional<Language>>(sys::path::extension(path))
                       .Case(".c", Language::C)
-                      .Cases({".cpp", ".cc", ".cxx", ".c++", ".C"}, Language::Cxx)
-                      .Case(".ll", Language::IRText)
-                      .Case(".bc", Language::Bitcode)
+                      .CasesLower({".cpp", ".cc", ".cxx", ".c++"}, Language::Cxx)
+                      .Case(".C", Language::Cxx)
+                      .CaseLower(".ll", Language::IRText)
+                      .CaseLower(".bc", Language::Bitcode)
                       .Default(std::nullopt);
   // An object file that was built with -flto is bitcode.
   file_magic magic;
