@@ -1,18 +1,16 @@
 // What specializing a function would gain.
 #pragma once
 
+#include "passes/ValueSolver.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/IR/Constant.h"
 #include "llvm/IR/Function.h"
 
-namespace hone::passes {
+#include <memory>
 
-/// Supposes that an argument or an instruction has a constant value.
-struct Assumption {
-  llvm::Value *value;
-  llvm::Constant *constant;
-};
+namespace hone::passes {
 
 /// Costs are rough cycles per call of the function, in scalar code.
 struct FoldEstimate {
@@ -30,5 +28,20 @@ using BlockFrequencies = llvm::function_ref<double(const llvm::BasicBlock &)>;
 /// Follows the assumptions through `function` and into its callees. Changes nothing.
 FoldEstimate estimateFolding(llvm::Function &function, llvm::ArrayRef<Assumption> assumptions,
                              BlockFrequencies frequency);
+
+/// Makes many estimates for little more than the price of one, by keeping what they share. The IR
+/// and the frequencies must not change while it lives.
+class FoldEstimator {
+public:
+  explicit FoldEstimator(std::function<double(const llvm::BasicBlock &)> frequency);
+  ~FoldEstimator();
+
+  /// As `estimateFolding`.
+  FoldEstimate estimate(llvm::Function &function, llvm::ArrayRef<Assumption> assumptions);
+
+private:
+  class Implementation;
+  std::unique_ptr<Implementation> implementation;
+};
 
 } // namespace hone::passes
