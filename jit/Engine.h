@@ -46,8 +46,8 @@ public:
   /// Returns once no hot function is waiting to be optimized.
   void waitForCompiles();
 
-  /// Lets the compile threads end whenever they are idle, so that they don't keep a process alive
-  /// whose main thread has called `pthread_exit`.
+  /// Ends the compile threads, so that they don't keep a process alive whose main thread has called
+  /// `pthread_exit`. The program's threads do the compiling from then on.
   void releaseThreads();
 
 private:

@@ -228,7 +228,7 @@ private:
     Expected<std::string> object = program.compiler.compileData();
     if (!object)
       return object.takeError();
-    if (options.cache)
+    if (options.cache && program.sources.isCacheable)
       options.cache->put(dataKey, *object);
     return MemoryBuffer::getMemBufferCopy(*object);
   }

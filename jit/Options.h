@@ -1,6 +1,8 @@
 // What a client tells the engine, as plain data.
 #pragma once
 
+#include "jit/Report.h"
+
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -15,6 +17,16 @@ class CacheStore;
 
 enum class Tiering { Adaptive, Baseline, Optimized, Stress };
 
+/// A compile that has ended, or code that came from the cache instead.
+struct CompileEvent {
+  /// Mangled.
+  llvm::StringRef function;
+  Tier tier;
+  double seconds;
+  /// Empty unless an optimizing compile failed.
+  llvm::StringRef failure;
+};
+
 struct EngineOptions {
   Tiering tiering = Tiering::Adaptive;
   /// The CPU to behave as. Empty means the host's.
@@ -23,6 +35,11 @@ struct EngineOptions {
   bool countGuards = false;
   /// Installs signal handlers that turn a crash in LLVM's bitcode reader into an error.
   bool catchReaderCrashes = false;
+  /// With none, a thread that makes a function hot waits while it is optimized. One is the most
+  /// that is used.
+  unsigned backgroundThreads = 1;
+  /// Runs on a compile thread, so it must not call into the engine or its libraries.
+  std::function<void(const CompileEvent &)> onEvent;
   /// Where machine code and profiles are kept between runs. May be null.
   std::shared_ptr<CacheStore> cache;
   /// Runs on the calling thread when a first call has no code to go to. The process aborts if it

@@ -2,6 +2,8 @@
 
 #include "jit/Threads.h"
 
+#include <cfenv>
+
 namespace hone::jit {
 
 namespace {
@@ -17,11 +19,16 @@ Worker::~Worker() { release(); }
 void Worker::run(llvm::function_ref<void()> job) {
   const Uninterrupted uninterrupted;
   const std::lock_guard lock(turn);
-  if (!running)
+  if (!running && !released)
     running = startThread([](void *self) { static_cast<Worker *>(self)->serve(); }, this);
-  // A process that has run out of threads still has to go on.
-  if (!running)
-    return job();
+  if (!running) {
+    std::fenv_t environment;
+    std::fegetenv(&environment);
+    std::fesetenv(FE_DFL_ENV);
+    job();
+    std::fesetenv(&environment);
+    return;
+  }
 
   task = job;
   setPhase(Phase::Job);
@@ -38,6 +45,12 @@ void Worker::runOnCaller(llvm::function_ref<void()> errand) {
 }
 
 void Worker::release() {
+  std::unique_lock lock(turn);
+  if (!running) {
+    released = true;
+    return;
+  }
+  lock.unlock();
   run([&] { released = true; });
 }
 

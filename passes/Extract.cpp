@@ -4,6 +4,7 @@
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -54,7 +55,7 @@ Constant *offsetInto(Constant &global, int64_t bytes) {
 Extractor::Extractor(Module &destination, Declare declare)
     : destination(destination), declare(std::move(declare)) {}
 
-Function &Extractor::copy(const Function &source, StringRef name) {
+Function &Extractor::createLike(const Function &source, StringRef name) {
   Function *copy =
       Function::Create(source.getFunctionType(), GlobalValue::ExternalLinkage, "", destination);
   if (GlobalValue *declaration = destination.getNamedValue(name)) {
@@ -66,29 +67,57 @@ Function &Extractor::copy(const Function &source, StringRef name) {
   copy->setAttributes(source.getAttributes());
   if (source.hasPersonalityFn())
     copy->setPersonalityFn(this->copy(*source.getPersonalityFn()));
+  return *copy;
+}
 
+void Extractor::remap(Function &function, ValueToValueMapTy &map, bool constantsOnly) {
+  // Metadata is shared with the source, and debug information would bring its whole unit.
+  stripDebugInfo(function);
+  ValueMapper mapper(map, RF_NoModuleLevelChanges, nullptr, this);
+  for (Instruction &instruction : instructions(function)) {
+    if (isa<CallBase>(instruction))
+      instruction.setMetadata(LLVMContext::MD_callees, nullptr);
+    if (!constantsOnly) {
+      mapper.remapInstruction(instruction);
+      continue;
+    }
+    for (Use &operand : instruction.operands())
+      if (isa<Constant>(operand) && !isa<ConstantData>(operand))
+        operand = mapper.mapValue(*operand);
+  }
+}
+
+Function &Extractor::copy(const Function &source, StringRef name) {
+  Function &copy = createLike(source, name);
   ValueToValueMapTy map;
-  for (auto [from, to] : zip(source.args(), copy->args())) {
+  for (auto [from, to] : zip(source.args(), copy.args())) {
     to.setName(from.getName());
     map[&from] = &to;
   }
   for (const BasicBlock &block : source)
-    map[&block] = CloneBasicBlock(&block, map, "", copy);
+    map[&block] = CloneBasicBlock(&block, map, "", &copy);
   // Assembly jumps to real addresses, which are good only in this copy.
-  for (const BasicBlock &block : source)
-    if (BlockAddress *label = BlockAddress::lookup(&block); label && !hasComputedGoto(source))
-      map[label] = BlockAddress::get(cast<BasicBlock>(map[&block]));
-
-  // Metadata is shared with the source, since copying it would copy its whole compile unit.
-  stripDebugInfo(*copy);
-  ValueMapper mapper(map, RF_NoModuleLevelChanges, nullptr, this);
-  for (BasicBlock &block : *copy)
-    for (Instruction &instruction : block) {
-      instruction.setMetadata(LLVMContext::MD_callees, nullptr);
-      mapper.remapInstruction(instruction);
-    }
+  if (!hasComputedGoto(source))
+    for (const BasicBlock &block : source)
+      if (BlockAddress *label = BlockAddress::lookup(&block))
+        map[label] = BlockAddress::get(cast<BasicBlock>(map[&block]));
+  remap(copy, map, /*constantsOnly=*/false);
   lowerComputedGotos(source, map);
-  return *copy;
+  return copy;
+}
+
+Function &Extractor::take(Function &source, StringRef name) {
+  // Constants elsewhere in the source's module may point to its labels.
+  if (any_of(source, std::mem_fn(&BasicBlock::hasAddressTaken)) || hasComputedGoto(source))
+    return copy(source, name);
+  Function &taken = createLike(source, name);
+  taken.stealArgumentListFrom(source);
+  taken.splice(taken.end(), &source);
+  source.clearMetadata();
+  source.setIsMaterializable(true);
+  ValueToValueMapTy map;
+  remap(taken, map, /*constantsOnly=*/true);
+  return taken;
 }
 
 Constant *Extractor::copy(const Constant &source) {

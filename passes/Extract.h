@@ -28,9 +28,15 @@ public:
   /// Gives the destination's function `name` the body of `source`, in place of any declaration.
   llvm::Function &copy(const llvm::Function &source, llvm::StringRef name);
 
+  /// The same but quicker, for a function in a lazily read module. It moves the body, and leaves
+  /// `source` to be read again.
+  llvm::Function &take(llvm::Function &source, llvm::StringRef name);
+
   llvm::Constant *copy(const llvm::Constant &source);
 
 private:
+  llvm::Function &createLike(const llvm::Function &source, llvm::StringRef name);
+  void remap(llvm::Function &function, llvm::ValueToValueMapTy &map, bool constantsOnly);
   llvm::Value *materialize(llvm::Value *value) override;
 
   llvm::Module &destination;

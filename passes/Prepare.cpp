@@ -15,6 +15,7 @@
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/Mem2Reg.h"
 
 using namespace llvm;
 
@@ -84,7 +85,10 @@ PreservedAnalyses PreparePass::run(Function &function, FunctionAnalysisManager &
 
   removeUnreachableBlocks(function);
   changed();
-  apply(SROAPass(SROAOptions::PreserveCFG));
+  // This is much the quicker of the two, and usually leaves nothing for the other.
+  apply(PromotePass());
+  if (any_of(function.front(), IsaPred<AllocaInst>))
+    apply(SROAPass(SROAOptions::PreserveCFG));
   foldLiterals(function);
   apply(LowerExpectIntrinsicPass());
   // A program can see what `__builtin_constant_p` says.

@@ -10,6 +10,9 @@
 #include "passes/ThreadLocals.h"
 
 #include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/SmallVectorMemoryBuffer.h"
 
@@ -31,6 +34,34 @@ std::string listTargetIntrinsics(const Module &module) {
     if (function.isTargetIntrinsic() && !function.use_empty())
       names += (names.empty() ? "" : ", ") + function.getName().str();
   return names;
+}
+
+bool readsFiles(const Module &module) {
+  auto includes = [](StringRef text) { return text.contains(".incbin") || text.contains(".include"); };
+  return includes(module.getModuleInlineAsm()) || any_of(module, [&](const Function &function) {
+           return any_of(instructions(function), [&](const Instruction &instruction) {
+             auto *call = dyn_cast<CallBase>(&instruction);
+             return call && call->isInlineAsm() &&
+                    includes(cast<InlineAsm>(call->getCalledOperand())->getAsmString());
+           });
+         });
+}
+
+std::vector<const Symbol *> findCertainCallees(Function &function, const SymbolTable &table) {
+  const DominatorTree dominators(function);
+  BasicBlock *last = nullptr;
+  for (BasicBlock &block : function)
+    if (isa<ReturnInst>(block.getTerminator()))
+      last = last ? dominators.findNearestCommonDominator(last, &block) : &block;
+  std::vector<const Symbol *> callees;
+  for (const DomTreeNode *node = dominators.getNode(last ? last : &function.front()); node; node = node->getIDom())
+    for (const Instruction &instruction : reverse(*node->getBlock()))
+      if (auto *call = dyn_cast<CallBase>(&instruction); call && call->getCalledFunction())
+        if (const Symbol *callee = table.find(call->getCalledFunction()->getName());
+            callee && callee->kind == Symbol::Kind::Function && !callee->state)
+          callees.push_back(callee);
+  std::ranges::reverse(callees);
+  return callees;
 }
 
 /// Saves the jump through the stub.
@@ -148,6 +179,8 @@ Expected<std::unique_ptr<Module>> Compiler::extractPrepared(const Symbol &functi
 }
 
 void Compiler::lowerReferences(Module &module, bool callThroughSlots) const {
+  if (readsFiles(module))
+    sources.isCacheable = false;
   passes::lowerThreadLocals(module);
   SmallVector<Function *> stubs;
   for (GlobalValue &global : module.global_values()) {
@@ -190,6 +223,7 @@ Expected<BaselineCode> Compiler::compileBaseline(const Symbol &symbol, bool inst
         if (!module)
           return module.takeError();
         Function &function = *(*module)->getFunction(symbol.name);
+        code.certainCallees = findCertainCallees(function, sources.table);
         detachFromStub(function, symbol.name + baselineSuffix, /*keepRecursion=*/false);
         if (instrumented && !function.hasOptNone() && !function.hasFnAttribute(Attribute::Naked))
           code.layout = passes::instrument(function, (function.getName() + wordsSuffix).str());
@@ -198,10 +232,12 @@ Expected<BaselineCode> Compiler::compileBaseline(const Symbol &symbol, bool inst
         code.object = toolchain.fastGenerator().generate(**module);
         return Error::success();
       })) {
-    if (intrinsics.empty())
+    // A fatal error takes the reader with it.
+    if (intrinsics.empty() || unitReader)
       return error;
-    return createStringError(toString(std::move(error)) + "\nIts CPU features may not allow " +
-                             intrinsics);
+    // The code generator's message is a dump of its own structures.
+    consumeError(std::move(error));
+    return createStringError("cannot generate code: the function's CPU features lack what it needs for " + intrinsics);
   }
   return code;
 }

@@ -16,6 +16,8 @@ struct BaselineCode {
   std::string object;
   /// It has no sites if the code isn't instrumented.
   passes::ProfileLayout layout;
+  /// The functions that it calls on every path to a return, in order.
+  std::vector<const Symbol *> certainCallees;
 };
 
 /// What is known of a function from its baseline code.
@@ -62,6 +64,12 @@ public:
   /// Leaks what a compile that never ended was using.
   void abandon();
 
+  /// Runs `work`, and adds the errors that LLVM reports meanwhile. Use the rest only inside it.
+  llvm::Error guarded(llvm::function_ref<llvm::Error()> work);
+
+  /// The last step before code generation: says how to reach each of the program's symbols.
+  void lowerReferences(llvm::Module &module, bool callThroughSlots) const;
+
   /// A module with just this function, prepared. It has the function's link name.
   llvm::Expected<std::unique_ptr<llvm::Module>> extractPrepared(const Symbol &function);
   UnitReader &reader();
@@ -69,10 +77,8 @@ public:
   Sources &sources;
 
 private:
-  llvm::Error guarded(llvm::function_ref<llvm::Error()> work);
   llvm::Error readUnit(unsigned unit);
   void prepare(llvm::Function &function);
-  void lowerReferences(llvm::Module &module, bool callThroughSlots) const;
 
   Toolchain &toolchain;
   std::unique_ptr<UnitReader> unitReader;

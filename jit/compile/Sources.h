@@ -26,6 +26,8 @@ struct Sources {
   const llvm::DataLayout dataLayout;
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> units;
   SymbolTable table;
+  /// Cleared by assembly that reads a file, which no cache key covers.
+  std::atomic<bool> isCacheable = true;
 
 private:
   std::vector<const Symbol *> byAddress;

@@ -192,12 +192,14 @@ Expected<Function &> UnitReader::copyAlone(const Symbol &symbol, Module &destina
   auto &source = cast<Function>(*global);
   if (Error error = materialize(source))
     return error;
-  Function &copy = extractor(symbol.unit, destination).copy(source, symbol.name);
+  Function &copy = extractor(symbol.unit, destination).take(source, symbol.name);
 
   // The copy has no debug information, whose verification would visit the whole unit's.
   std::string faults;
-  if (raw_string_ostream stream(faults); verifyFunction(copy, &stream))
+  if (raw_string_ostream stream(faults); verified.insert(&symbol).second && !symbol.state && verifyFunction(copy, &stream)) {
+    verified.erase(&symbol);
     return createStringError("invalid IR: " + StringRef(faults).trim());
+  }
   if (units[symbol.unit].builtUnoptimized) {
     copy.removeFnAttr(Attribute::OptimizeNone);
     copy.removeFnAttr(Attribute::NoInline);

@@ -64,6 +64,7 @@ private:
   const llvm::DataLayout &dataLayout;
   Diagnostics *diagnostics;
   std::vector<Unit> units;
+  llvm::DenseSet<const Symbol *> verified;
 };
 
 } // namespace hone::jit

@@ -15,12 +15,12 @@ constexpr uint64_t heavyCall = 20'000;
 constexpr uint64_t longestWait = 8'000'000;
 constexpr uint64_t fewestPasses = 3;
 
+} // namespace
+
 bool hasSpareCore() {
   static const bool hasSpare = hardware_concurrency().compute_thread_count() > 1;
   return hasSpare;
 }
-
-} // namespace
 
 uint64_t hotThreshold(const FunctionState &function, Tiering tiering) {
   unsigned compiles = 0;

@@ -9,6 +9,8 @@ namespace hone::jit {
 /// The most times in one run that a site is compiled. The last time, it guards nothing on entry.
 inline constexpr unsigned maximumCompiles = 5;
 
+bool hasSpareCore();
+
 /// The baseline work after which a function is next worth compiling.
 uint64_t hotThreshold(const FunctionState &function, Tiering tiering);
 

@@ -31,10 +31,17 @@ void Scheduler::wake() {
   ++wakeCount;
   wakeCount.notify_all();
   // Starting a thread allocates, so it is left to the worker.
-  if (incoming && !running.exchange(true))
-    worker.run([&] {
-      running = startThread([](void *self) { static_cast<Scheduler *>(self)->serve(); }, this);
-    });
+  if (released || running.exchange(true))
+    return;
+  auto start = [&] {
+    running = startThread([](void *self) { static_cast<Scheduler *>(self)->serve(); }, this);
+  };
+  worker.isCurrent() ? start() : worker.run(start);
+}
+
+void Scheduler::lookAhead(Tiers &tiers) {
+  lookingAhead = &tiers;
+  wake();
 }
 
 void Scheduler::release() {
@@ -90,11 +97,13 @@ void Scheduler::serve() {
       current.notify_all();
       --outstanding;
       outstanding.notify_all();
+    } else if (Tiers *tiers = lookingAhead.exchange(nullptr)) {
+      if (Tiers *none = nullptr; tiers->compileAhead())
+        lookingAhead.compare_exchange_strong(none, tiers);
     } else if (released) {
       running = false;
       running.notify_all();
-      if (!incoming || running.exchange(true))
-        return;
+      return;
     } else {
       lock.unlock();
       wakeCount.wait(seen);
@@ -131,6 +140,8 @@ void Scheduler::forget(const Tiers &tiers) {
   outstanding -=
       std::erase_if(waiting, [&](Waiting entry) { return &entry.function->tiers == &tiers; });
   outstanding.notify_all();
+  if (Tiers *ahead = lookingAhead; ahead == &tiers)
+    lookingAhead.compare_exchange_strong(ahead, nullptr);
   FunctionState *function = current;
   const bool isCompiling = function && &function->tiers == &tiers;
   cancelled |= isCompiling;

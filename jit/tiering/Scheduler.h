@@ -16,12 +16,18 @@ public:
   /// Takes a function whose `isQueued` the caller has set. This is safe in a signal handler.
   void enqueue(FunctionState &function);
 
+  /// On the worker: has `tiers` compile ahead whenever no function is hot.
+  void lookAhead(Tiers &tiers);
+
+  /// Whether it takes work.
+  bool isOpen() const { return !released; }
+
   void waitUntilIdle();
 
-  /// Drops a library's functions, and cuts its compile short. None of its code may be running.
+  /// Drops a library's functions, and cuts its compile short. It must queue no more.
   void forget(const Tiers &tiers);
 
-  /// From now on the thread ends whenever it is idle.
+  /// Lets the thread end once it is idle, for good.
   void release();
 
   /// Stops the thread at a point where it holds none of LLVM's locks.
@@ -49,6 +55,7 @@ private:
   Worker &worker;
   /// Newly hot functions, linked by `nextQueued`.
   std::atomic<FunctionState *> incoming = nullptr;
+  std::atomic<Tiers *> lookingAhead = nullptr;
   /// The functions that are queued or being compiled.
   std::atomic<unsigned> outstanding = 0;
   std::atomic<unsigned> wakeCount = 0, pauseCount = 0;

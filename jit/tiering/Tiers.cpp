@@ -7,6 +7,10 @@
 #include "jit/tiering/Policy.h"
 #include "jit/tiering/Summaries.h"
 
+#include "llvm/ADT/ScopeExit.h"
+
+#include <thread>
+
 using namespace llvm;
 
 namespace hone::jit {
@@ -39,7 +43,23 @@ Tiers::Tiers(Services &services, Compiler &foreground, Linker &linker,
       background(foreground.sources, services.scheduler.toolchain), linker(linker),
       cache(std::move(cache)) {}
 
-Tiers::~Tiers() { services.scheduler.forget(*this); }
+Tiers::~Tiers() { retire(); }
+
+void Tiers::retire() {
+  isRetired = true;
+  while (activeHooks)
+    std::this_thread::yield();
+  services.scheduler.forget(*this);
+}
+
+bool Tiers::isInstrumented() const {
+  return services.options.tiering == Tiering::Adaptive || services.options.tiering == Tiering::Stress;
+}
+
+void Tiers::notify(const FunctionState &function, Tier tier, double seconds, StringRef failure) const {
+  if (services.options.onEvent)
+    services.options.onEvent({sourceName(function.symbol.name), tier, seconds, failure});
+}
 
 Error Tiers::start(Symbol &symbol) {
   if (symbol.state)
@@ -62,6 +82,7 @@ Error Tiers::start(Symbol &symbol) {
       restore(function, std::move(*record));
     function.threshold = hotThreshold(function, tiering);
     function.baselineSeconds = secondsSince(began);
+    notify(function, Tier::Baseline, function.baselineSeconds);
     if (function.sites.empty() || function.sites.front().chain.empty())
       publish(*symbol.slot, function.baselineEntry);
   }
@@ -70,14 +91,19 @@ Error Tiers::start(Symbol &symbol) {
 }
 
 Error Tiers::startBaseline(FunctionState &function) {
-  const Tiering tiering = services.options.tiering;
   const bool isNew = function.baseline.object.empty();
-  if (isNew)
-    if (Error error = foreground
-                          .compileBaseline(function.symbol, tiering == Tiering::Adaptive ||
-                                                                tiering == Tiering::Stress)
-                          .moveInto(function.baseline))
+  if (isNew) {
+    if (std::optional<BaselineCode> ready = lookahead.take(function.symbol))
+      function.baseline = std::move(*ready);
+    else if (Error error = foreground.compileBaseline(function.symbol, isInstrumented()).moveInto(function.baseline))
       return error;
+    // The first is wanted at once, so this thread will get to it as soon as any other could.
+    if (const ArrayRef callees = function.baseline.certainCallees;
+        callees.size() > 1 && hasSpareCore() && services.options.backgroundThreads && !isRetired) {
+      lookahead.expect(callees.drop_front());
+      services.scheduler.lookAhead(*this);
+    }
+  }
   auto linked =
       linkCode(linker, function.baseline.object, (function.symbol.name + baselineSuffix).str(),
                !function.baseline.layout.sites.empty());
@@ -121,7 +147,12 @@ void Tiers::restore(FunctionState &function, FunctionRecord record) {
 }
 
 void Tiers::onHot(FunctionState &function) {
-  if (services.options.tiering == Tiering::Stress)
+  ++activeHooks;
+  const scope_exit leave([&] { --activeHooks; });
+  if (isRetired)
+    return;
+  if (services.options.tiering == Tiering::Stress || !services.options.backgroundThreads ||
+      !services.scheduler.isOpen())
     services.worker.run([&] { optimize(function, foreground); });
   else
     services.scheduler.enqueue(function);
@@ -130,7 +161,9 @@ void Tiers::onHot(FunctionState &function) {
 void Tiers::onStale(Version &version) {
   Site &site = version.site;
   FunctionState &function = *site.function;
-  if (site.compileCount >= maximumCompiles || site.isStale.exchange(true))
+  ++activeHooks;
+  const scope_exit leave([&] { --activeHooks; });
+  if (isRetired || site.compileCount >= maximumCompiles || site.isStale.exchange(true))
     return;
   // What changed may belong to a callee that was inlined.
   for (const std::string &name : version.record.code.inlined)
@@ -143,8 +176,10 @@ void Tiers::onStale(Version &version) {
 void Tiers::optimize(FunctionState &function, Compiler &compiler) {
   Site *site = chooseSite(function);
   if (Error error = site ? optimize(*site, compiler) : Error::success()) {
+    const std::string cause = toString(std::move(error));
+    notify(function, Tier::Optimized, 0, cause);
     const std::lock_guard lock(mutex);
-    function.failure = toString(std::move(error));
+    function.failure = cause;
     site->compileCount = maximumCompiles;
   }
   // With nothing to compile, it is asked again ever more rarely.
@@ -223,6 +258,7 @@ Expected<Version &> Tiers::install(Site &site, VersionRecord record, bool isCach
     std::string().swap(record.code.object);
 
   FunctionState &function = *site.function;
+  notify(function, record.code.log.variants.empty() ? Tier::Optimized : Tier::Specialized, record.compileSeconds);
   const std::lock_guard lock(mutex);
   Version &version = function.versions.emplace_back(
       Version{site, std::move(record), linked->first, linked->second, isCached, Clock::now(), {}});
@@ -255,7 +291,7 @@ FunctionReport Tiers::report(const Symbol &symbol) const {
 void Tiers::saveToCache() {
   const Uninterrupted uninterrupted;
   std::unique_lock lock(mutex);
-  if (!cache || !std::exchange(hasNewCode, false))
+  if (!cache || !foreground.sources.isCacheable || !std::exchange(hasNewCode, false))
     return;
   StringMap<FunctionRecord> records = summarizeForCache(functions);
   lock.unlock();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "jit/tiering/FunctionState.h"
+#include "jit/tiering/Lookahead.h"
 
 #include <mutex>
 
@@ -25,13 +26,20 @@ public:
 
   /// From the scheduler.
   void optimizeInBackground(FunctionState &function) { optimize(function, background); }
+  bool compileAhead() { return lookahead.compileNext(background, isInstrumented()); }
   void abandonBackgroundCompile() { background.abandon(); }
+
+  /// Stops optimizing, and returns once no compile can still change a slot that has code. Functions
+  /// still get their first code. Don't call it on the worker.
+  void retire();
 
   /// These wait for no compile.
   FunctionReport report(const Symbol &function) const;
   void saveToCache();
 
 private:
+  bool isInstrumented() const;
+  void notify(const FunctionState &function, Tier tier, double seconds, llvm::StringRef failure = {}) const;
   llvm::Error startBaseline(FunctionState &function);
   llvm::Error startOptimized(FunctionState &function, std::optional<FunctionRecord> record);
   void restore(FunctionState &function, FunctionRecord record);
@@ -47,6 +55,10 @@ private:
   Compiler background;
   Linker &linker;
   const std::optional<CodeCache> cache;
+  Lookahead lookahead;
+  std::atomic<bool> isRetired = false;
+  /// The hooks that are inside `onHot` or `onStale`.
+  std::atomic<unsigned> activeHooks = 0;
 
   /// Guards the list of functions, and their versions. It is never held during a compile.
   mutable std::mutex mutex;
