@@ -1,5 +1,7 @@
 #include "passes/BindFMV.h"
 
+#include "passes/VersionOrder.h"
+
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/InstIterator.h"
@@ -104,6 +106,33 @@ private:
   DenseMap<Value *, Constant *> slots;
 };
 
+/// The ifunc that `call` is sure to go through, or null.
+GlobalIFunc *calledIFunc(CallBase &call) {
+  auto *callee = dyn_cast<GlobalValue>(call.getCalledOperand());
+  while (isa_and_nonnull<GlobalAlias>(callee) && !callee->isInterposable())
+    callee = dyn_cast<GlobalValue>(cast<GlobalAlias>(callee)->getAliasee());
+  auto *ifunc = dyn_cast_or_null<GlobalIFunc>(callee);
+  return ifunc && !ifunc->isInterposable() && !ifunc->getResolverFunction()->isInterposable()
+             ? ifunc
+             : nullptr;
+}
+
+bool bindCalls(Module &module,
+               function_ref<Function *(Function &resolver, Function &caller)> choose) {
+  bool changed = false;
+  for (Function &caller : module) {
+    for (Instruction &instruction : instructions(caller)) {
+      auto *call = dyn_cast<CallBase>(&instruction);
+      GlobalIFunc *ifunc = call ? calledIFunc(*call) : nullptr;
+      if (Function *version = ifunc ? choose(*ifunc->getResolverFunction(), caller) : nullptr) {
+        call->setCalledOperand(version);
+        changed = true;
+      }
+    }
+  }
+  return changed;
+}
+
 } // namespace
 
 Function *evaluateResolver(Function &resolver, const CpuModel &cpu) {
@@ -130,6 +159,22 @@ bool foldCpuQueries(Function &function, const CpuModel &cpu) {
     }
   }
   return changed;
+}
+
+PreservedAnalyses BindFMVPass::run(Module &module, ModuleAnalysisManager &) {
+  bool changed = false;
+  if (cpu) {
+    changed = bindCalls(
+        module, [&](Function &resolver, Function &) { return evaluateResolver(resolver, *cpu); });
+    for (Function &function : module)
+      changed |= foldCpuQueries(function, *cpu);
+  } else if (!module.ifunc_empty()) {
+    const VersionOrder order(module);
+    changed = bindCalls(module, [&](Function &resolver, Function &caller) {
+      return order.onlyChoice(resolver, caller);
+    });
+  }
+  return changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 
 } // namespace hone::passes

@@ -1,5 +1,9 @@
 // Registers hone's passes with opt.
+#include "passes/AArch64Model.h"
+#include "passes/BindFMV.h"
 #include "passes/SimplifyValues.h"
+#include "passes/StrictFP.h"
+#include "passes/X86Model.h"
 #include "passes/plugin/FoldEstimatePrinter.h"
 
 #include "llvm/Passes/PassBuilder.h"
@@ -10,8 +14,34 @@ using namespace llvm;
 namespace hone::passes {
 namespace {
 
-bool addModulePass(StringRef name, ModulePassManager &passes,
-                   ArrayRef<PassBuilder::PipelineElement>) {
+using InnerPipeline = ArrayRef<PassBuilder::PipelineElement>;
+
+/// The CPU needn't be one that this machine can run, or even of its instruction set.
+Expected<std::optional<CpuModel>> parseCpu(StringRef parameter) {
+  if (parameter.empty())
+    return std::nullopt;
+  if (!parameter.consume_front("cpu="))
+    return createStringError("expected cpu=NAME, not '" + parameter + "'");
+  if (x86::isCpuName(parameter))
+    return x86::deriveModel(parameter, x86::featuresOf(parameter));
+  if (const auto features = aarch64::featuresOf(parameter); !features.empty())
+    return aarch64::deriveModel(features);
+  return createStringError("unknown CPU '" + parameter + "'");
+}
+
+bool addBindFMV(StringRef name, ModulePassManager &passes) {
+  auto cpu = PassBuilder::parsePassParameters(parseCpu, name, "hone-bind-fmv");
+  if (!cpu) {
+    errs() << "hone-bind-fmv: " << toString(cpu.takeError()) << '\n';
+    return false;
+  }
+  passes.addPass(BindFMVPass(std::move(*cpu)));
+  return true;
+}
+
+bool addModulePass(StringRef name, ModulePassManager &passes, InnerPipeline) {
+  if (PassBuilder::checkParametrizedPassName(name, "hone-bind-fmv"))
+    return addBindFMV(name, passes);
   if (name == "hone-simplify-values")
     passes.addPass(SimplifyValuesPass());
   else if (name == "print<hone-fold-estimate>")
@@ -21,8 +51,16 @@ bool addModulePass(StringRef name, ModulePassManager &passes,
   return true;
 }
 
+bool addFunctionPass(StringRef name, FunctionPassManager &passes, InnerPipeline) {
+  if (name != "hone-strict-fp")
+    return false;
+  passes.addPass(StrictFPPass());
+  return true;
+}
+
 void registerPasses(PassBuilder &builder) {
   builder.registerPipelineParsingCallback(addModulePass);
+  builder.registerPipelineParsingCallback(addFunctionPass);
 }
 
 } // namespace
