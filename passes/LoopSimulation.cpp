@@ -1,6 +1,7 @@
 #include "passes/LoopSimulation.h"
 
 #include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/IR/DataLayout.h"
 #include "llvm/IR/Operator.h"
 
 using namespace llvm;
