@@ -71,8 +71,14 @@ double GuardBuilder::frequency(const BasicBlock &block) const {
 }
 
 FoldEstimate GuardBuilder::estimate(Function &function, ArrayRef<Assumption> assumptions) const {
-  return estimateFolding(function, assumptions,
-                         [&](const BasicBlock &block) { return frequency(block); });
+  if (!estimator)
+    estimator.emplace([this](const BasicBlock &block) { return frequency(block); });
+  return estimator->estimate(function, assumptions);
+}
+
+void GuardBuilder::invalidate(Function &function) {
+  estimator.reset();
+  analyses.invalidate(function, PreservedAnalyses::none());
 }
 
 Value *GuardBuilder::createCondition(IRBuilderBase &builder,

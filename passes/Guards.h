@@ -47,6 +47,8 @@ public:
       : options(options), analyses(analyses) {}
 
   FoldEstimate estimate(llvm::Function &function, llvm::ArrayRef<Assumption> assumptions) const;
+  /// Call it whenever a function changes.
+  void invalidate(llvm::Function &function);
   double frequency(const llvm::BasicBlock &block) const;
 
   /// Compares bits, so that -0.0 isn't 0.0 and a NaN is itself.
@@ -68,6 +70,7 @@ private:
   void count(llvm::IRBuilderBase &builder, unsigned word) const;
 
   llvm::FunctionAnalysisManager &analyses;
+  mutable std::optional<FoldEstimator> estimator;
 };
 
 /// `void (ptr word)`: adds one. It is a call so that it hides no other memory from the optimizer.

@@ -28,6 +28,8 @@ public:
                            GlobalValue::ExternalLinkage, Constant::getNullValue(type), wordsName);
     words->setDSOLocal(true);
 
+    // The hook follows it to the caller.
+    function.addFnAttr("frame-pointer", "all");
     if (!plan.loops.empty())
       pinExceptionSelectors(function);
     SmallVector<std::optional<LoopRegion>, 0> regions;

@@ -1,7 +1,9 @@
 #include "passes/Pipeline.h"
 
 #include "passes/Prepare.h"
+#include "passes/SimplifyValues.h"
 #include "passes/Specialize.h"
+#include "passes/StrictFP.h"
 
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -85,6 +87,7 @@ void Pipeline::optimize(Module &module, const SpecializeOptions &options) {
 
   ModulePassManager early;
   early.addPass(SpecializeArgumentsPass(options));
+  early.addPass(SimplifyValuesPass());
   early.addPass(builder.buildModuleSimplificationPipeline(level, phase));
   early.run(module, state->moduleAnalyses);
 
@@ -100,6 +103,7 @@ void Pipeline::optimize(Module &module, const SpecializeOptions &options) {
           .run(function, state->functionAnalyses);
 
   ModulePassManager late;
+  late.addPass(createModuleToFunctionPassAdaptor(StrictFPPass()));
   late.addPass(builder.buildModuleOptimizationPipeline(level, phase));
   late.run(module, state->moduleAnalyses);
   state->forget();

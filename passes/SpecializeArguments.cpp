@@ -15,7 +15,7 @@ namespace hone::passes {
 namespace {
 
 /// The share of a function's cost that a variant must save.
-constexpr double minimumGain = 0.03;
+constexpr double minimumGain = 0.08;
 /// An argument with several values multiplies the code, so it must save more on its own.
 constexpr double minimumGainOfSeveral = 0.15;
 /// The most instructions that a function's variants may have in all.
@@ -162,7 +162,9 @@ private:
       call->setCallingConv(function.getCallingConv());
       call->setAttributes(function.getAttributes().removeFnAttributes(function.getContext()));
     }
-    call->setTailCall(none_of(function.args(), std::mem_fn(&Argument::hasByValAttr)));
+    // The program may rely on its own tail calls, which now pass through here.
+    if (none_of(function.args(), std::mem_fn(&Argument::hasByValAttr)))
+      call->setTailCallKind(frameOnly ? CallInst::TCK_Tail : CallInst::TCK_MustTail);
     if (call->getType()->isVoidTy())
       builder.CreateRetVoid();
     else
@@ -209,30 +211,26 @@ private:
 };
 
 /// A note keeps its value alive and its block in place, so one that leads nowhere has a price.
-void dropIdleNotes(Function &function, const GuardBuilder &guards) {
+SmallVector<Note> findIdleNotes(Function &function, const GuardBuilder &guards) {
   constexpr size_t maximumNotes = 24;
   SmallVector<Note> notes = findNotes(function);
   sort(notes, [&](const Note &left, const Note &right) {
     return guards.frequency(*left.call->getParent()) > guards.frequency(*right.call->getParent());
   });
   SmallVector<Assumption> steering;
-  SmallVector<Note> kept;
+  SmallVector<Note> idle;
   for (auto [index, note] : enumerate(notes)) {
     const auto constants = note.constants();
     if (index < maximumNotes && !constants.empty() && !isa<Constant>(note.value()) &&
-        guards.estimate(function, {{note.value(), constants.front()}}).steers) {
+        guards.estimate(function, {{note.value(), constants.front()}}).steers)
       steering.push_back({note.value(), constants.front()});
-      kept.push_back(note);
-    } else {
-      note.call->eraseFromParent();
-    }
+    else
+      idle.push_back(note);
   }
-  if (kept.empty())
-    return;
+  if (steering.empty())
+    return notes;
   const FoldEstimate estimate = guards.estimate(function, steering);
-  if (estimate.saving < minimumGain * estimate.cost)
-    for (const Note &note : kept)
-      note.call->eraseFromParent();
+  return estimate.saving < minimumGain * estimate.cost ? notes : idle;
 }
 
 } // namespace
@@ -242,17 +240,23 @@ PreservedAnalyses SpecializeArgumentsPass::run(Module &module, ModuleAnalysisMan
       analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
   GuardBuilder guards(options, functionAnalyses);
   SmallVector<Function *> sampled;
+  SmallVector<Note> idle;
   for (Function &function : module) {
     if (!options.everything)
-      dropIdleNotes(function, guards);
+      append_range(idle, findIdleNotes(function, guards));
     if (function.getMetadata(samplesTag))
       sampled.push_back(&function);
+  }
+  for (const Note &note : idle) {
+    Function &function = *note.call->getFunction();
+    note.call->eraseFromParent();
+    guards.invalidate(function);
   }
   for (Function *function : sampled) {
     const MDNode *samples = function->getMetadata(samplesTag);
     function->setMetadata(samplesTag, nullptr);
     ArgumentSpecializer(*function, *samples, guards).run();
-    functionAnalyses.invalidate(*function, PreservedAnalyses::none());
+    guards.invalidate(*function);
   }
   return PreservedAnalyses::none();
 }

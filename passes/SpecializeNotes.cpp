@@ -23,7 +23,7 @@ namespace hone::passes {
 namespace {
 
 /// The share of the function's cost that a guard must save, and the cycles for each comparison.
-constexpr double minimumGain = 0.02, comparisonCost = 2;
+constexpr double minimumGain = 0.08, comparisonCost = 2;
 /// The most instructions that guards may add to a function.
 constexpr size_t growthBudget = 3000;
 
@@ -83,7 +83,7 @@ public:
   }
 
 private:
-  void invalidate() { analyses.invalidate(function, PreservedAnalyses::none()); }
+  void invalidate() { guards.invalidate(function); }
 
   bool hoistCalleeGuards() {
     bool evicted = false;
@@ -185,7 +185,7 @@ private:
         continue;
       if (candidate.constants.size() == 1) {
         common.push_back(first);
-      } else if (estimate.saving > std::max(bestSaving, 5 * minimumGain * estimate.cost)) {
+      } else if (estimate.saving > std::max(bestSaving, 2 * minimumGain * estimate.cost)) {
         several = &candidate;
         bestSaving = estimate.saving;
       }

@@ -37,7 +37,9 @@ std::string listTargetIntrinsics(const Module &module) {
 }
 
 bool readsFiles(const Module &module) {
-  auto includes = [](StringRef text) { return text.contains(".incbin") || text.contains(".include"); };
+  auto includes = [](StringRef text) {
+    return text.contains(".incbin") || text.contains(".include");
+  };
   return includes(module.getModuleInlineAsm()) || any_of(module, [&](const Function &function) {
            return any_of(instructions(function), [&](const Instruction &instruction) {
              auto *call = dyn_cast<CallBase>(&instruction);
@@ -54,7 +56,8 @@ std::vector<const Symbol *> findCertainCallees(Function &function, const SymbolT
     if (isa<ReturnInst>(block.getTerminator()))
       last = last ? dominators.findNearestCommonDominator(last, &block) : &block;
   std::vector<const Symbol *> callees;
-  for (const DomTreeNode *node = dominators.getNode(last ? last : &function.front()); node; node = node->getIDom())
+  for (const DomTreeNode *node = dominators.getNode(last ? last : &function.front()); node;
+       node = node->getIDom())
     for (const Instruction &instruction : reverse(*node->getBlock()))
       if (auto *call = dyn_cast<CallBase>(&instruction); call && call->getCalledFunction())
         if (const Symbol *callee = table.find(call->getCalledFunction()->getName());
@@ -237,7 +240,8 @@ Expected<BaselineCode> Compiler::compileBaseline(const Symbol &symbol, bool inst
       return error;
     // The code generator's message is a dump of its own structures.
     consumeError(std::move(error));
-    return createStringError("cannot generate code: the function's CPU features lack what it needs for " + intrinsics);
+    return createStringError(
+        "cannot generate code: the function's CPU features lack what it needs for " + intrinsics);
   }
   return code;
 }

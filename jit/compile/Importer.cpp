@@ -3,32 +3,16 @@
 #include "jit/compile/UnitReader.h"
 #include "passes/Annotate.h"
 #include "passes/Continuation.h"
+#include "passes/InlineByFrequency.h"
 #include "passes/Retarget.h"
 #include "passes/Specialize.h"
 
-#include "llvm/ADT/PriorityQueue.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Analysis/BlockFrequencyInfo.h"
-#include "llvm/Analysis/BranchProbabilityInfo.h"
 
 using namespace llvm;
 
 namespace hone::jit {
 namespace {
-
-/// The largest callee that is imported, by how often it is called for each call of the root or
-/// each trip through its loop.
-struct Allowance {
-  double frequency;
-  unsigned size;
-};
-constexpr Allowance hot{0.2, 600}, warm{0.01, 120}, cold{0, 14};
-/// Without a profile, frequencies are guesses.
-constexpr unsigned unprofiledSize = 150;
-/// LLVM's own threshold at -O3 is 250, at about 5 an instruction.
-constexpr StringLiteral hotInlineThreshold = "2000";
-/// The instructions that one compile may import.
-constexpr size_t importBudget = 3000;
 
 class Importer {
 public:
@@ -41,17 +25,9 @@ public:
     Expected<Function &> root = createRoot();
     if (!root)
       return root.takeError();
-    visited.insert(request.function);
-    findCalls(*root, 1);
-
-    for (size_t budget = importBudget + root->getInstructionCount(); !calls.empty();) {
-      const Call call = calls.top();
-      calls.pop();
-      if (Function *callee = import(call, budget)) {
-        imported.push_back(callee->getName().str());
-        findCalls(*callee, call.frequency);
-      }
-    }
+    passes::inlineByFrequency(
+        *root, loopHeader ? *loopHeader : root->front(), usesProfile,
+        [&](Function &callee, unsigned sizeLimit) { return import(callee, sizeLimit); }, imported);
     importConstants();
 
     const std::string features = "+" + join(sources.cpu.features, ",+");
@@ -62,12 +38,6 @@ public:
   }
 
 private:
-  struct Call {
-    double frequency;
-    const Symbol *callee;
-    bool operator<(const Call &other) const { return frequency < other.frequency; }
-  };
-
   Constant *describe(Type &type, uint64_t bits) {
     if (!type.isPointerTy()) {
       const APInt value(type.getPrimitiveSizeInBits(), bits, false, /*implicitTrunc=*/true);
@@ -133,39 +103,6 @@ private:
     return body;
   }
 
-  void findCalls(Function &caller, double callerFrequency) {
-    passes::promoteLikelyCalls(caller);
-    const DominatorTree dominators(caller);
-    const LoopInfo loops(dominators);
-    const BranchProbabilityInfo probabilities(caller, loops);
-    const BlockFrequencyInfo frequencies(caller, probabilities, loops);
-    const BasicBlock &unit =
-        loopHeader && loopHeader->getParent() == &caller ? *loopHeader : caller.front();
-    const double scale = callerFrequency / double(frequencies.getBlockFreq(&unit).getFrequency());
-
-    for (BasicBlock &block : caller)
-      for (Instruction &instruction : block) {
-        auto *call = dyn_cast<CallBase>(&instruction);
-        const Function *callee = call ? call->getCalledFunction() : nullptr;
-        const Symbol *symbol = callee ? sources.table.find(callee->getName()) : nullptr;
-        if (!symbol || call->isNoInline())
-          continue;
-        const double frequency = scale * double(frequencies.getBlockFreq(&block).getFrequency());
-        calls.push({frequency, symbol});
-        if (usesProfile && frequency >= hot.frequency)
-          call->addFnAttr(
-              Attribute::get(call->getContext(), "function-inline-threshold", hotInlineThreshold));
-      }
-  }
-
-  unsigned allowedSize(double frequency) const {
-    if (!usesProfile)
-      return frequency < warm.frequency ? cold.size : unprofiledSize;
-    return frequency >= hot.frequency    ? hot.size
-           : frequency >= warm.frequency ? warm.size
-                                         : cold.size;
-  }
-
   /// Prepares a callee, unless it is plain from its raw IR that it won't do. One that can't be
   /// read is simply called, and fails if that call ever happens.
   std::unique_ptr<Module> extract(const Symbol &symbol, unsigned size) {
@@ -181,13 +118,12 @@ private:
     return prepared;
   }
 
-  Function *import(const Call &call, size_t &budget) {
-    const Symbol &symbol = *call.callee;
-    const bool hasBody = symbol.kind == Symbol::Kind::Function ||
-                         (symbol.isCallable && symbol.strength == Symbol::Strength::InlineOnly);
-    if (!hasBody || !visited.insert(&symbol).second)
+  Function *import(Function &declaration, unsigned limit) {
+    const Symbol *found = sources.table.find(declaration.getName());
+    if (!found || found == request.function || !found->isCallable ||
+        (found->kind != Symbol::Kind::Function && found->strength != Symbol::Strength::InlineOnly))
       return nullptr;
-    const unsigned limit = std::min<size_t>(allowedSize(call.frequency), budget);
+    const Symbol &symbol = *found;
     const std::optional<Observations> seen = usesProfile ? request.observe(symbol) : std::nullopt;
     if (seen && (seen->size > limit || seen->isBetterCalled))
       return nullptr;
@@ -198,7 +134,6 @@ private:
         !prepared->getModuleInlineAsm().empty())
       return nullptr;
 
-    budget -= source->getInstructionCount();
     Function &callee = passes::copyFunction(*source, *module);
     callee.setLinkage(GlobalValue::AvailableExternallyLinkage);
     if (seen && seen->size == callee.getInstructionCount())
@@ -235,8 +170,6 @@ private:
   std::unique_ptr<Module> module;
   const BasicBlock *loopHeader = nullptr;
   bool usesProfile = false;
-  PriorityQueue<Call> calls;
-  SmallPtrSet<const Symbol *, 32> visited;
 };
 
 } // namespace

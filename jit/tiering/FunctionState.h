@@ -83,6 +83,9 @@ struct FunctionState {
   /// The most work that a call has done, on average, before the function got new code.
   std::atomic<uint64_t> workPerCall = 0;
 
+  /// The return address of the latest call that was sampled.
+  std::atomic<uintptr_t> lastCaller = 0;
+
   /// For the scheduler.
   std::atomic<bool> isQueued = false;
   FunctionState *nextQueued = nullptr;

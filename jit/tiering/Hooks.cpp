@@ -51,6 +51,11 @@ __attribute__((no_sanitize("function", "thread"))) int sample(uint64_t *siteWord
     if (const int exit = reinterpret_cast<int (*)(uint64_t *)>(continuation)(frame))
       return exit;
   }
+  if (site.index == 0) {
+    // Baseline code keeps frame records: the caller's record, then the return address.
+    const auto *record = *static_cast<const uintptr_t *const *>(__builtin_frame_address(0));
+    site.function->lastCaller.store(record[1], std::memory_order_relaxed);
+  }
   observe(site, frame);
   return 0;
 }

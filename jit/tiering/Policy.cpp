@@ -83,18 +83,20 @@ Site *chooseSite(FunctionState &function) {
   return innermost;
 }
 
-void hideFickleInputs(const Site &site, std::vector<passes::Sample> &samples) {
-  if (site.chain.empty() || site.chain.back()->isCached || site.isStale)
-    return;
-  const Version &last = *site.chain.back();
+bool diedYoung(const Site &site) {
   /// A version has paid for itself once it has lasted this many times as long as its compile.
   constexpr double payback = 4;
+  if (site.chain.empty() || site.chain.back()->isCached)
+    return false;
+  const Version &last = *site.chain.back();
   const std::chrono::duration<double> age = Clock::now() - last.installed;
-  if (age.count() > payback * last.record.compileSeconds)
-    return;
+  return age.count() < payback * last.record.compileSeconds;
+}
+
+void hideChangedInputs(const Site &site, std::vector<passes::Sample> &samples) {
   for (size_t column = 0; column < site.layout().inputCount; ++column) {
     const bool isSteady = all_of(
-        concat<const passes::Sample>(samples, last.samples),
+        concat<const passes::Sample>(samples, site.chain.back()->samples),
         [&](const passes::Sample &sample) { return sample[column] == samples.front()[column]; });
     if (!isSteady)
       for (passes::Sample &sample : samples)

@@ -26,8 +26,10 @@ uint64_t workPerCall(const FunctionState &function);
 /// The site whose code would take over most of a hot function's recent work, soon. It may be null.
 Site *chooseSite(FunctionState &function);
 
-/// If a site's last version was out of date almost as soon as it was made, this hides the inputs
-/// that have changed since, so that the next one isn't specialized on them.
-void hideFickleInputs(const Site &site, std::vector<passes::Sample> &samples);
+/// Whether a site needs new code before its last version has paid for its compile.
+bool diedYoung(const Site &site);
+
+/// Keeps the next version from being specialized on the inputs that have changed since the last.
+void hideChangedInputs(const Site &site, std::vector<passes::Sample> &samples);
 
 } // namespace hone::jit

@@ -19,7 +19,6 @@ Scheduler::~Scheduler() {
 }
 
 void Scheduler::enqueue(FunctionState &function) {
-  ++outstanding;
   function.nextQueued = incoming;
   while (!incoming.compare_exchange_weak(function.nextQueued, &function)) {
   }
@@ -50,38 +49,14 @@ void Scheduler::release() {
 }
 
 void Scheduler::waitUntilIdle() {
-  while (const unsigned count = outstanding) {
-    if (!running)
-      return;
-    outstanding.wait(count);
-  }
+  const unsigned wanted = wakeCount;
+  for (unsigned idle = idleAt; int(wanted - idle) > 0 && running; idle = idleAt)
+    idleAt.wait(idle);
 }
 
 void Scheduler::collect() {
-  for (FunctionState *function = incoming.exchange(nullptr); function;
-       function = function->nextQueued)
-    waiting.push_back({function});
-}
-
-FunctionState *Scheduler::takeHottest() {
-  /// A compile's fixed cost, in instructions.
-  constexpr uint64_t overhead = 1000;
-  collect();
-  if (waiting.empty())
-    return nullptr;
-  for (Waiting &entry : waiting) {
-    const uint64_t work = entry.function->recentWork();
-    entry.heat = entry.heat / 2 + (work - std::min(work, entry.lastWork));
-    entry.lastWork = work;
-  }
-  auto score = [](const Waiting &entry) {
-    return entry.heat / (overhead + entry.function->baseline.layout.size);
-  };
-  auto hottest =
-      max_element(waiting, [&](auto &left, auto &right) { return score(left) < score(right); });
-  FunctionState *function = hottest->function;
-  waiting.erase(hottest);
-  return function;
+  for (FunctionState *next = incoming.exchange(nullptr); next;)
+    hotList.add(*std::exchange(next, next->nextQueued));
 }
 
 void Scheduler::serve() {
@@ -89,22 +64,23 @@ void Scheduler::serve() {
   while (true) {
     checkpoint();
     const unsigned seen = wakeCount;
-    if (FunctionState *function = takeHottest()) {
+    collect();
+    if (FunctionState *function = hotList.takeHottest()) {
       current = function;
       cancelled = false;
       function->tiers.optimizeInBackground(*function);
       current = nullptr;
       current.notify_all();
-      --outstanding;
-      outstanding.notify_all();
     } else if (Tiers *tiers = lookingAhead.exchange(nullptr)) {
       if (Tiers *none = nullptr; tiers->compileAhead())
         lookingAhead.compare_exchange_strong(none, tiers);
-    } else if (released) {
-      running = false;
-      running.notify_all();
-      return;
     } else {
+      const bool isLast = released;
+      running = !isLast;
+      idleAt = seen + isLast;
+      idleAt.notify_all();
+      if (isLast)
+        return running.notify_all();
       lock.unlock();
       wakeCount.wait(seen);
       lock.lock();
@@ -137,9 +113,7 @@ void Scheduler::forget(const Tiers &tiers) {
   const Uninterrupted uninterrupted;
   pause();
   collect();
-  outstanding -=
-      std::erase_if(waiting, [&](Waiting entry) { return &entry.function->tiers == &tiers; });
-  outstanding.notify_all();
+  hotList.removeIf([&](const FunctionState &function) { return &function.tiers == &tiers; });
   if (Tiers *ahead = lookingAhead; ahead == &tiers)
     lookingAhead.compare_exchange_strong(ahead, nullptr);
   FunctionState *function = current;
@@ -158,12 +132,9 @@ void Scheduler::afterFork(bool inChild) {
   collect();
   if (FunctionState *function = current.exchange(nullptr)) {
     function->tiers.abandonBackgroundCompile();
-    waiting.push_back({function});
+    function->isQueued = false;
   }
-  for (const Waiting &entry : waiting)
-    entry.function->isQueued = false;
-  waiting.clear();
-  outstanding = 0;
+  hotList.removeIf([](const FunctionState &) { return true; });
   pauseCount = 0;
   busy.unlock();
 }

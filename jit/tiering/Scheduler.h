@@ -3,11 +3,10 @@
 
 #include "jit/Worker.h"
 #include "jit/compile/Toolchain.h"
-#include "jit/tiering/FunctionState.h"
+#include "jit/tiering/HotList.h"
 
 namespace hone::jit {
 
-/// Takes the function that is hottest now, which may not be the one that got hot first.
 class Scheduler {
 public:
   explicit Scheduler(Worker &worker);
@@ -37,16 +36,9 @@ public:
   Toolchain toolchain;
 
 private:
-  struct Waiting {
-    FunctionState *function;
-    uint64_t lastWork = 0;
-    uint64_t heat = 0;
-  };
-
   void serve();
   void wake();
   void collect();
-  FunctionState *takeHottest();
   void pause();
   void resume();
   /// Lets `pause` through. Returns whether the current compile is still wanted.
@@ -56,14 +48,14 @@ private:
   /// Newly hot functions, linked by `nextQueued`.
   std::atomic<FunctionState *> incoming = nullptr;
   std::atomic<Tiers *> lookingAhead = nullptr;
-  /// The functions that are queued or being compiled.
-  std::atomic<unsigned> outstanding = 0;
   std::atomic<unsigned> wakeCount = 0, pauseCount = 0;
+  /// What `wakeCount` was when the thread last found nothing to do.
+  std::atomic<unsigned> idleAt = 0;
   std::atomic<bool> running = false, released = false;
 
   /// The thread holds this except while it sleeps or is paused. It guards what follows.
   std::mutex busy;
-  std::vector<Waiting> waiting;
+  HotList hotList;
   std::atomic<FunctionState *> current = nullptr;
   bool cancelled = false;
 };

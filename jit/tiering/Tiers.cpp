@@ -53,10 +53,12 @@ void Tiers::retire() {
 }
 
 bool Tiers::isInstrumented() const {
-  return services.options.tiering == Tiering::Adaptive || services.options.tiering == Tiering::Stress;
+  return services.options.tiering == Tiering::Adaptive ||
+         services.options.tiering == Tiering::Stress;
 }
 
-void Tiers::notify(const FunctionState &function, Tier tier, double seconds, StringRef failure) const {
+void Tiers::notify(const FunctionState &function, Tier tier, double seconds,
+                   StringRef failure) const {
   if (services.options.onEvent)
     services.options.onEvent({sourceName(function.symbol.name), tier, seconds, failure});
 }
@@ -95,7 +97,8 @@ Error Tiers::startBaseline(FunctionState &function) {
   if (isNew) {
     if (std::optional<BaselineCode> ready = lookahead.take(function.symbol))
       function.baseline = std::move(*ready);
-    else if (Error error = foreground.compileBaseline(function.symbol, isInstrumented()).moveInto(function.baseline))
+    else if (Error error = foreground.compileBaseline(function.symbol, isInstrumented())
+                               .moveInto(function.baseline))
       return error;
     // The first is wanted at once, so this thread will get to it as soon as any other could.
     if (const ArrayRef callees = function.baseline.certainCallees;
@@ -111,9 +114,14 @@ Error Tiers::startBaseline(FunctionState &function) {
     return linked.takeError();
   function.baselineEntry = linked->first;
   function.attach(linked->second);
+  const std::lock_guard lock(mutex);
+  const auto address = reinterpret_cast<uintptr_t>(function.baselineEntry);
+  codeOwners[address] = function.words ? &function : nullptr;
+  // Native code may lie anywhere beyond.
+  if (address == codeOwners.rbegin()->first)
+    codeEnd = address + function.baseline.object.size();
   if (!cache)
     std::string().swap(function.baseline.object);
-  const std::lock_guard lock(mutex);
   hasNewCode |= isNew;
   return Error::success();
 }
@@ -173,6 +181,20 @@ void Tiers::onStale(Version &version) {
   publish(*site.code, site.index ? nullptr : function.baselineEntry);
 }
 
+FunctionState *Tiers::lastBaselineCaller(const FunctionState &function) const {
+  const uintptr_t address = function.lastCaller;
+  const std::lock_guard lock(mutex);
+  const auto after = codeOwners.upper_bound(address);
+  FunctionState *caller =
+      after == codeOwners.begin() || address >= codeEnd ? nullptr : std::prev(after)->second;
+  return caller && caller != &function && caller->symbol.state ? caller : nullptr;
+}
+
+void Tiers::postpone(FunctionState &function) const {
+  function.threshold = function.work + hotThreshold(function, services.options.tiering);
+  function.isQueued = false;
+}
+
 void Tiers::optimize(FunctionState &function, Compiler &compiler) {
   Site *site = chooseSite(function);
   if (Error error = site ? optimize(*site, compiler) : Error::success()) {
@@ -194,10 +216,11 @@ Error Tiers::optimize(Site &site, Compiler &compiler) {
   std::vector<passes::Sample> &samples = own.profile.inputSamples[site.index];
   const std::vector<passes::Sample> seen = samples;
   const bool isLast = site.compileCount + 1 == maximumCompiles;
+  const bool isFickle = services.options.tiering != Tiering::Stress && diedYoung(site);
   if (isLast)
     samples.clear();
-  else if (services.options.tiering != Tiering::Stress)
-    hideFickleInputs(site, samples);
+  else if (isFickle)
+    hideChangedInputs(site, samples);
   // The new profile has been taken, and even the old code's generic arms beat baseline code.
   if (site.isStale)
     publish(*site.code, site.chain.front()->entry);
@@ -206,7 +229,7 @@ Error Tiers::optimize(Site &site, Compiler &compiler) {
                             return &symbol == &function.symbol ? own : observe(symbol);
                           }};
   request.specializeEverything = services.options.tiering == Tiering::Stress;
-  request.watchMisses = !isLast;
+  request.watchMisses = !isLast && !(isFickle && site.isStale);
   Expected<VersionRecord> record = compile(std::move(request), compiler);
   if (!record || record->code.object.empty())
     return record.takeError();
@@ -258,10 +281,12 @@ Expected<Version &> Tiers::install(Site &site, VersionRecord record, bool isCach
     std::string().swap(record.code.object);
 
   FunctionState &function = *site.function;
-  notify(function, record.code.log.variants.empty() ? Tier::Optimized : Tier::Specialized, record.compileSeconds);
+  notify(function, record.code.log.variants.empty() ? Tier::Optimized : Tier::Specialized,
+         record.compileSeconds);
   const std::lock_guard lock(mutex);
   Version &version = function.versions.emplace_back(
       Version{site, std::move(record), linked->first, linked->second, isCached, Clock::now(), {}});
+  codeOwners[reinterpret_cast<uintptr_t>(version.entry)] = nullptr;
   auto **words = reinterpret_cast<void **>(version.words);
   words[passes::NextVersion] = site.index ? declineLoop() : function.baselineEntry;
   words[passes::VersionOwner] = &version;

@@ -4,6 +4,7 @@
 #include "jit/tiering/FunctionState.h"
 #include "jit/tiering/Lookahead.h"
 
+#include <map>
 #include <mutex>
 
 namespace hone::jit {
@@ -26,6 +27,10 @@ public:
 
   /// From the scheduler.
   void optimizeInBackground(FunctionState &function) { optimize(function, background); }
+  /// Null if it was called from other code.
+  FunctionState *lastBaselineCaller(const FunctionState &function) const;
+  /// Unqueues a function until it has done as much work again as made it hot.
+  void postpone(FunctionState &function) const;
   bool compileAhead() { return lookahead.compileNext(background, isInstrumented()); }
   void abandonBackgroundCompile() { background.abandon(); }
 
@@ -39,7 +44,8 @@ public:
 
 private:
   bool isInstrumented() const;
-  void notify(const FunctionState &function, Tier tier, double seconds, llvm::StringRef failure = {}) const;
+  void notify(const FunctionState &function, Tier tier, double seconds,
+              llvm::StringRef failure = {}) const;
   llvm::Error startBaseline(FunctionState &function);
   llvm::Error startOptimized(FunctionState &function, std::optional<FunctionRecord> record);
   void restore(FunctionState &function, FunctionRecord record);
@@ -63,6 +69,9 @@ private:
   /// Guards the list of functions, and their versions. It is never held during a compile.
   mutable std::mutex mutex;
   std::deque<FunctionState> functions;
+  /// By their first address. Null stands for optimized code.
+  std::map<uintptr_t, FunctionState *> codeOwners;
+  uintptr_t codeEnd = 0;
   bool hasNewCode = false;
 };
 
