@@ -15,6 +15,7 @@ formats: Any = import_module("lit.formats")
 source = Path(config.hone_source_dir)
 build = Path(config.hone_build_dir)
 llvm = Path(config.llvm_binary_dir)
+hone = build / "bin/hone"
 
 config.name = "hone"
 config.suffixes = [".c", ".cpp", ".ll", ".test"]
@@ -42,7 +43,11 @@ lit_config.maxIndividualTestTime = 600 if config.hone_sanitizers else 120
 
 # A name comes before any that is a prefix of it.
 commands: dict[str, list[str | Path]] = {
-    "%hone": [build / "bin/hone"],
+    "%hone": [hone],
+    "%compare_with_native": [
+        *("env", f"PYTHONPATH={source}", config.python, "-m", "tests.check_program"),
+        *("--hone", hone, "--clang", llvm / "clang", "--"),
+    ],
     "%clangxx": [llvm / "clang++"],
     "%clang": [llvm / "clang"],
     "%opt": [llvm / "opt", "-load-pass-plugin", build / "lib/hone-passes.so"],

@@ -1,0 +1,28 @@
+// Checks that after pthread_exit in main, the process ends with its last thread and runs handlers.
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+static pthread_t main_thread;
+volatile unsigned divisor = 7;
+__attribute__((noinline)) unsigned reduce(unsigned x, unsigned m) { return x % m; }
+static unsigned warm(void) {
+  unsigned total = 0;
+  for (unsigned i = 0; i < 3000000; i++)
+    total += reduce(i, divisor);
+  return total;
+}
+static void handler(void) { puts("handler"); }
+static void *outlive(void *argument) {
+  pthread_join(main_thread, NULL);
+  divisor = 11;
+  printf("worker %u\n", warm());
+  return argument;
+}
+int main(void) {
+  atexit(handler);
+  printf("main %u\n", warm());
+  main_thread = pthread_self();
+  pthread_t worker;
+  pthread_create(&worker, NULL, outlive, NULL);
+  pthread_exit(NULL);
+}

@@ -1,0 +1,1 @@
+"""What the tests, the differential runner and the benchmark share."""
