@@ -144,10 +144,10 @@ void promoteLikelyCalls(Function &function) {
         if (!callee || callee->getFunctionType() != call->getFunctionType() ||
             callee->getCallingConv() != call->getCallingConv() || !isLegalToPromote(*call, callee))
           continue;
-        MDBuilder weights(function.getContext());
         promoteCallWithIfThenElse(*call, callee,
-                                  index + 1 == callees.size() ? weights.createBranchWeights(2000, 1)
-                                                              : nullptr);
+                                  index + 1 == callees.size()
+                                      ? MDBuilder(function.getContext()).createLikelyBranchWeights()
+                                      : nullptr);
         promoted = true;
       }
       if (promoted)

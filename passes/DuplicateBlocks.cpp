@@ -26,6 +26,11 @@ size_t countInstructions(const BlockSet &blocks) {
   return count;
 }
 
+BlockSet copiesOf(const BlockSet &blocks, ValueToValueMapTy &map) {
+  return {from_range,
+          map_range(blocks, [&](BasicBlock *block) { return cast<BasicBlock>(map[block]); })};
+}
+
 void duplicateBlocks(const BlockSet &blocks, ValueToValueMapTy &map, function_ref<void()> connect) {
   SmallVector<BasicBlock *> copies;
   for (BasicBlock *block : blocks) {

@@ -14,6 +14,8 @@ bool canDuplicate(const BlockSet &blocks);
 
 size_t countInstructions(const BlockSet &blocks);
 
+BlockSet copiesOf(const BlockSet &blocks, llvm::ValueToValueMapTy &map);
+
 /// Copies `blocks`, fills `map`, calls `connect` to make edges into the copies, and then repairs
 /// SSA form. The copies leave by the same edges as the originals. A block that `connect` gives a
 /// new way in must have no phis.

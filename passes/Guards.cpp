@@ -1,11 +1,15 @@
 #include "passes/Guards.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/ValueSymbolTable.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 
@@ -23,8 +27,15 @@ void callHook(IRBuilderBase &builder, StringRef name, ArrayRef<Value *> argument
   call->addFnAttr(Attribute::WillReturn);
 }
 
-/// Drops what the compiler added to a name in the source, as in `width.addr.0`.
-std::string sourceName(StringRef name) { return demangle(name.split('.').first); }
+/// Drops what the compiler added to a name in the source, as in `width.addr.0` and `width12`.
+std::string sourceName(const Value &value) {
+  StringRef name = value.getName().split('.').first;
+  if (auto *instruction = dyn_cast<Instruction>(&value); instruction && !name.empty())
+    if (const StringRef stem = name.rtrim("0123456789");
+        instruction->getFunction()->getValueSymbolTable()->lookup(stem))
+      name = stem;
+  return demangle(name);
+}
 
 std::string describe(const Constant &constant) {
   if (auto *integer = dyn_cast<ConstantInt>(&constant))
@@ -48,16 +59,59 @@ bool isWide(const Constant &constant) {
 
 } // namespace
 
+void substitute(const BlockSet &blocks, ArrayRef<Assumption> assumptions) {
+  SmallMapVector<Value *, Constant *, 8> known;
+  for (auto [value, constant] : assumptions)
+    known[value] = constant;
+  for (size_t index = 0; index < known.size(); ++index) {
+    auto [value, constant] = known.begin()[index];
+    for (Use &use : make_early_inc_range(value->uses())) {
+      auto *user = cast<Instruction>(use.getUser());
+      if (blocks.contains(user->getParent())) {
+        use.set(constant);
+      } else if (isa<BinaryOperator, CastInst, CmpInst, SelectInst, GetElementPtrInst, FreezeInst>(
+                     user)) {
+        const auto operands = map_to_vector(user->operands(), [&](Value *operand) {
+          return known.lookup(operand) ? known.lookup(operand) : dyn_cast<Constant>(operand);
+        });
+        if (!is_contained(operands, nullptr))
+          if (Constant *folded = ConstantFoldInstOperands(user, operands, user->getDataLayout()))
+            known.insert({user, folded});
+      }
+    }
+  }
+}
+
+Value *createSameBits(IRBuilderBase &builder, Value *left, Value *right) {
+  auto bitsOf = [&](Value *value) {
+    // The program may never have looked at it, and a branch on poison is undefined.
+    if (!isa<Constant>(value))
+      value = builder.CreateFreeze(value);
+    Type *type = value->getType();
+    return type->isFloatingPointTy()
+               ? builder.CreateBitCast(value, builder.getIntNTy(type->getPrimitiveSizeInBits()))
+               : value;
+  };
+  return builder.CreateICmpEQ(bitsOf(left), bitsOf(right));
+}
+
+Value *createCondition(IRBuilderBase &builder, ArrayRef<Assumption> assumptions) {
+  return builder.CreateAnd(map_to_vector(assumptions, [&](const Assumption &assumption) {
+    return createSameBits(builder, assumption.value, assumption.constant);
+  }));
+}
+
 bool isNarrow(int64_t value) { return value >= -65535 && value <= 65535; }
 
 std::string nameOf(const Value &value) {
-  if (std::string name = sourceName(value.getName()); !name.empty())
+  if (std::string name = sourceName(value); !name.empty())
     return name;
   if (auto *argument = dyn_cast<Argument>(&value))
     return "argument " + std::to_string(argument->getArgNo() + 1);
   // Clang names the address of a field, and not what is loaded from it.
   if (auto *load = dyn_cast<LoadInst>(&value))
-    return nameOf(*load->getPointerOperand());
+    return (isa<Argument>(load->getPointerOperand()) ? "*" : "") +
+           nameOf(*load->getPointerOperand());
   if (auto *conversion = dyn_cast<CastInst>(&value))
     return nameOf(*conversion->getOperand(0));
   return "a value";
@@ -79,22 +133,6 @@ FoldEstimate GuardBuilder::estimate(Function &function, ArrayRef<Assumption> ass
 void GuardBuilder::invalidate(Function &function) {
   estimator.reset();
   analyses.invalidate(function, PreservedAnalyses::none());
-}
-
-Value *GuardBuilder::createCondition(IRBuilderBase &builder,
-                                     ArrayRef<Assumption> assumptions) const {
-  SmallVector<Value *> comparisons;
-  for (auto [value, constant] : assumptions) {
-    // The program may never have looked at it, and a branch on poison is undefined.
-    Value *actual = builder.CreateFreeze(value), *expected = constant;
-    if (Type *type = value->getType(); type->isFloatingPointTy()) {
-      Type *bits = builder.getIntNTy(type->getPrimitiveSizeInBits());
-      actual = builder.CreateBitCast(actual, bits);
-      expected = builder.CreateBitCast(expected, bits);
-    }
-    comparisons.push_back(builder.CreateICmpEQ(actual, expected));
-  }
-  return builder.CreateAnd(comparisons);
 }
 
 void GuardBuilder::recordVariant(IRBuilderBase &builder, ArrayRef<Assumption> assumptions) {
@@ -125,6 +163,18 @@ void GuardBuilder::reportMiss(Instruction &position, double cost) const {
       builder.CreateICmpSGT(patience, builder.getInt64(0)), &position, /*Unreachable=*/false,
       MDBuilder(builder.getContext()).createUnlikelyBranchWeights()));
   callHook(builder, missHook, {options.state, builder.getInt64(std::clamp(cost, 10.0, 1e9))});
+}
+
+void GuardBuilder::keepSmall(const BlockSet &generic) {
+  Function &function = *generic.front()->getParent();
+  invalidate(function);
+  for (Loop *loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder())
+    if (generic.contains(loop->getHeader()))
+      addStringMetadataToLoop(loop, "llvm.loop.unroll.disable", 1);
+}
+
+MDNode *GuardBuilder::likely(LLVMContext &context) {
+  return MDBuilder(context).createBranchWeights(500, 1);
 }
 
 void GuardBuilder::remark(const Twine &text) const {

@@ -1,6 +1,7 @@
 // What the two halves of the specializer share: settings, the log, and the code of a guard.
 #pragma once
 
+#include "passes/DuplicateBlocks.h"
 #include "passes/FoldEstimate.h"
 #include "passes/Profile.h"
 
@@ -36,6 +37,16 @@ struct SpecializeOptions {
 /// The most guards that one version has.
 inline constexpr unsigned maximumGuards = 28;
 
+/// The share of a function's cost that a guard must save.
+inline constexpr double minimumGain = 0.08;
+
+/// In `blocks`, replaces the assumed values, and all that was computed from them alone.
+void substitute(const BlockSet &blocks, llvm::ArrayRef<Assumption> assumptions);
+
+/// Compares bits, so that -0.0 isn't 0.0 and a NaN is itself.
+llvm::Value *createSameBits(llvm::IRBuilderBase &builder, llvm::Value *left, llvm::Value *right);
+llvm::Value *createCondition(llvm::IRBuilderBase &builder, llvm::ArrayRef<Assumption> assumptions);
+
 /// Whether an integer is too small to be worth keeping secret.
 bool isNarrow(int64_t value);
 
@@ -51,14 +62,15 @@ public:
   void invalidate(llvm::Function &function);
   double frequency(const llvm::BasicBlock &block) const;
 
-  /// Compares bits, so that -0.0 isn't 0.0 and a NaN is itself.
-  llvm::Value *createCondition(llvm::IRBuilderBase &builder,
-                               llvm::ArrayRef<Assumption> assumptions) const;
   /// Logs a variant, and counts its hits at the builder's position.
   void recordVariant(llvm::IRBuilderBase &builder, llvm::ArrayRef<Assumption> assumptions);
   void countMiss(llvm::IRBuilderBase &builder) const;
   /// Tells the JIT that generic code of about `cost` cycles follows. It splits the block.
   void reportMiss(llvm::Instruction &position, double cost) const;
+  /// Unrolling a generic copy would take longer than the specialized one takes to compile.
+  void keepSmall(const BlockSet &generic);
+  /// The weights of a guard's branch.
+  static llvm::MDNode *likely(llvm::LLVMContext &context);
   void remark(const llvm::Twine &text) const;
 
   llvm::Value *stateWord(llvm::IRBuilderBase &builder, unsigned word) const;

@@ -87,6 +87,7 @@ void Pipeline::optimize(Module &module, const SpecializeOptions &options) {
 
   ModulePassManager early;
   early.addPass(SpecializeArgumentsPass(options));
+  early.addPass(createModuleToFunctionPassAdaptor(SpecializeLoopsPass(options)));
   early.addPass(SimplifyValuesPass());
   early.addPass(builder.buildModuleSimplificationPipeline(level, phase));
   early.run(module, state->moduleAnalyses);

@@ -18,8 +18,18 @@ struct SpecializeArgumentsPass : llvm::PassInfoMixin<SpecializeArgumentsPass> {
   SpecializeOptions options;
 };
 
-/// Turns notes into guards, each with a copy of the code that it dominates. It runs after inlining
-/// and loop-invariant code motion have moved each value as far out as they can.
+/// Gives a loop that loads noted fields a copy that reads them once. A store of a byte may change
+/// any field, so the guard tests their values, and also that the loop's stores can't reach them.
+/// It runs before simplification, which then sees the constants as if they were in the source.
+struct SpecializeLoopsPass : llvm::PassInfoMixin<SpecializeLoopsPass> {
+  explicit SpecializeLoopsPass(SpecializeOptions options = {}) : options(options) {}
+  llvm::PreservedAnalyses run(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
+
+  SpecializeOptions options;
+};
+
+/// Turns the other notes into guards, each with a copy of the code that it dominates. It runs after
+/// inlining and loop-invariant code motion have moved each value as far out as they can.
 struct SpecializeNotesPass : llvm::PassInfoMixin<SpecializeNotesPass> {
   explicit SpecializeNotesPass(SpecializeOptions options = {}) : options(options) {}
   llvm::PreservedAnalyses run(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);

@@ -1,11 +1,10 @@
 #include "passes/Annotate.h"
 #include "passes/Specialize.h"
 
-#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -14,8 +13,6 @@ using namespace llvm;
 namespace hone::passes {
 namespace {
 
-/// The share of a function's cost that a variant must save.
-constexpr double minimumGain = 0.08;
 /// An argument with several values multiplies the code, so it must save more on its own.
 constexpr double minimumGainOfSeveral = 0.15;
 /// The most instructions that a function's variants may have in all.
@@ -138,6 +135,9 @@ private:
     variant->addFnAttr(Attribute::NoInline);
     for (auto [argument, constant] : tuple)
       variant->getArg(cast<Argument>(argument)->getArgNo())->replaceAllUsesWith(constant);
+    for (const Note &note : findNotes(*variant))
+      if (isa<Constant>(note.value()))
+        note.call->eraseFromParent();
 
     for (Instruction &instruction : instructions(variant))
       if (auto *call = dyn_cast<CallBase>(&instruction);
@@ -187,9 +187,8 @@ private:
     for (auto [tuple, variant] : zip(tuples, variants)) {
       BasicBlock *hit = BasicBlock::Create(context, "hit", &function);
       BasicBlock *miss = BasicBlock::Create(context, "miss", &function);
-      builder.CreateCondBr(
-          guards.createCondition(builder, tuple), hit, miss,
-          variant == variants.back() ? MDBuilder(context).createLikelyBranchWeights() : nullptr);
+      builder.CreateCondBr(createCondition(builder, tuple), hit, miss,
+                           variant == variants.back() ? guards.likely(context) : nullptr);
       builder.SetInsertPoint(hit);
       guards.recordVariant(builder, tuple);
       forward(builder, variant, /*frameOnly=*/false);
@@ -212,20 +211,28 @@ private:
 
 /// A note keeps its value alive and its block in place, so one that leads nowhere has a price.
 SmallVector<Note> findIdleNotes(Function &function, const GuardBuilder &guards) {
-  constexpr size_t maximumNotes = 24;
+  constexpr size_t maximumGroups = 24;
   SmallVector<Note> notes = findNotes(function);
   sort(notes, [&](const Note &left, const Note &right) {
     return guards.frequency(*left.call->getParent()) > guards.frequency(*right.call->getParent());
   });
+  // Loads of one field may steer only together, as the two ends of a loop do.
+  SmallMapVector<Constant *, SmallVector<Note, 2>, 8> groups;
+  for (const Note &note : notes)
+    groups[isa<Constant>(note.value()) || note.constants().empty() ? nullptr
+                                                                   : note.constants().front()]
+        .push_back(note);
+
   SmallVector<Assumption> steering;
   SmallVector<Note> idle;
-  for (auto [index, note] : enumerate(notes)) {
-    const auto constants = note.constants();
-    if (index < maximumNotes && !constants.empty() && !isa<Constant>(note.value()) &&
-        guards.estimate(function, {{note.value(), constants.front()}}).steers)
-      steering.push_back({note.value(), constants.front()});
+  size_t tried = 0;
+  for (const auto &[constant, group] : groups) {
+    const auto assumptions =
+        map_to_vector(group, [&](const Note &note) { return Assumption{note.value(), constant}; });
+    if (constant && tried++ < maximumGroups && guards.estimate(function, assumptions).steers)
+      append_range(steering, assumptions);
     else
-      idle.push_back(note);
+      append_range(idle, group);
   }
   if (steering.empty())
     return notes;

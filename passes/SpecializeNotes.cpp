@@ -5,25 +5,21 @@
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Scalar/LICM.h"
 #include "llvm/Transforms/Scalar/LoopPassManager.h"
 #include "llvm/Transforms/Scalar/SimpleLoopUnswitch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 
 namespace hone::passes {
 namespace {
 
-/// The share of the function's cost that a guard must save, and the cycles for each comparison.
-constexpr double minimumGain = 0.08, comparisonCost = 2;
+/// In cycles.
+constexpr double comparisonCost = 2;
 /// The most instructions that guards may add to a function.
 constexpr size_t growthBudget = 3000;
 
@@ -40,30 +36,6 @@ std::optional<BasicBlock::iterator> positionAfter(Value &value) {
   if (!instruction || instruction->isTerminator())
     return std::nullopt;
   return instruction->getInsertionPointAfterDef();
-}
-
-/// In `blocks`, replaces the assumed values, and all that was computed from them alone.
-void substitute(const BlockSet &blocks, ArrayRef<Assumption> assumptions) {
-  SmallMapVector<Value *, Constant *, 8> known;
-  for (auto [value, constant] : assumptions)
-    known[value] = constant;
-  for (size_t index = 0; index < known.size(); ++index) {
-    auto [value, constant] = known.begin()[index];
-    for (Use &use : make_early_inc_range(value->uses())) {
-      auto *user = cast<Instruction>(use.getUser());
-      if (blocks.contains(user->getParent())) {
-        use.set(constant);
-      } else if (isa<BinaryOperator, CastInst, CmpInst, SelectInst, GetElementPtrInst, FreezeInst>(
-                     user)) {
-        const auto operands = map_to_vector(user->operands(), [&](Value *operand) {
-          return known.lookup(operand) ? known.lookup(operand) : dyn_cast<Constant>(operand);
-        });
-        if (!is_contained(operands, nullptr))
-          if (Constant *folded = ConstantFoldInstOperands(user, operands, user->getDataLayout()))
-            known.insert({user, folded});
-      }
-    }
-  }
 }
 
 class NoteSpecializer {
@@ -242,17 +214,14 @@ private:
         BasicBlock *miss = BasicBlock::Create(context, "miss", &function);
         test->getTerminator()->eraseFromParent();
         IRBuilder<> builder(test);
-        builder.CreateCondBr(
-            guards.createCondition(builder, tuple), armEntry, miss,
-            &tuple == &tuples.back() ? MDBuilder(context).createBranchWeights(500, 1) : nullptr);
+        builder.CreateCondBr(createCondition(builder, tuple), armEntry, miss,
+                             &tuple == &tuples.back() ? guards.likely(context) : nullptr);
         armEntry = cast<BasicBlock>(map[first]);
         IRBuilder<>(miss).CreateBr(armEntry);
         test = miss;
       });
       entries.push_back(armEntry);
-      arms.emplace_back(from_range, map_range(region, [&](BasicBlock *block) {
-                          return cast<BasicBlock>(map[block]);
-                        }));
+      arms.push_back(copiesOf(region, map));
     }
     for (auto [tuple, arm, entry] : zip(tuples, arms, entries)) {
       substitute(arm, tuple);
@@ -261,11 +230,7 @@ private:
     }
     guards.reportMiss(*test->getTerminator(), cost);
 
-    // Unrolling the generic copy would cost more time than the specialized one takes to compile.
-    invalidate();
-    for (Loop *loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder())
-      if (arms.back().contains(loop->getHeader()))
-        addStringMetadataToLoop(loop, "llvm.loop.unroll.disable", 1);
+    guards.keepSmall(arms.back());
   }
 
   Function &function;

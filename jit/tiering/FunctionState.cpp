@@ -54,6 +54,7 @@ void FunctionState::restart(const Site &outer) {
   }
   probes.restart();
   work = 0;
+  workWhenPostponed = 0;
   nextProbeSample = 0;
 }
 

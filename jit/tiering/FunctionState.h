@@ -87,7 +87,8 @@ struct FunctionState {
   std::atomic<uintptr_t> lastCaller = 0;
 
   /// For the scheduler.
-  std::atomic<bool> isQueued = false;
+  std::atomic<bool> isQueued = false, wasInlined = false;
+  std::atomic<uint64_t> workWhenPostponed = 0;
   FunctionState *nextQueued = nullptr;
 
   /// Changed under the `Tiers`' lock.

@@ -40,7 +40,10 @@ FunctionState &findRoot(FunctionState &function) {
 
 } // namespace
 
-void HotList::add(FunctionState &function) { entries.push_back({&function}); }
+void HotList::add(FunctionState &function) {
+  function.wasInlined = false;
+  entries.push_back({&function, function.workWhenPostponed});
+}
 
 void HotList::removeIf(function_ref<bool(const FunctionState &)> shouldRemove) {
   erase_if(entries, [&](const Entry &entry) {
@@ -59,10 +62,9 @@ void HotList::update() {
     const uint64_t work = function.recentWork();
     const uint64_t added = work - std::min(work, std::exchange(entry.lastWork, work));
     entry.heat = entry.heat * decay + double(added);
-    // Its caller has new code since, which may well have it inlined.
-    if (FunctionState *caller = added ? nullptr : function.tiers.lastBaselineCaller(function))
-      if (!chooseSite(*caller) && !isHeavy(workPerCall(function)))
-        entry.heat = 0;
+    // If other callers keep it hot, it will be back.
+    if (function.wasInlined.exchange(false))
+      entry.heat = 0;
     if (entry.heat >= coolHeat ||
         any_of(function.sites, [](const Site &site) { return site.isStale.load(); }))
       return false;

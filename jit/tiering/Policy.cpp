@@ -71,7 +71,9 @@ Site *chooseSite(FunctionState &function) {
     if (isOpen(*site) && work[site->index]) {
       if (passes >= fewestPasses && work[site->index] / passes <= longestWait)
         return site;
-      innermost = site;
+      // A call that is under way can't change its code, except at a loop.
+      if (site->index || passes > 1)
+        innermost = site;
     }
     Site *hottest = nullptr;
     for (Site &child : drop_begin(sites, site->index + 1))

@@ -191,6 +191,7 @@ FunctionState *Tiers::lastBaselineCaller(const FunctionState &function) const {
 }
 
 void Tiers::postpone(FunctionState &function) const {
+  function.workWhenPostponed = function.recentWork();
   function.threshold = function.work + hotThreshold(function, services.options.tiering);
   function.isQueued = false;
 }
@@ -237,6 +238,9 @@ Error Tiers::optimize(Site &site, Compiler &compiler) {
   if (!version)
     return version.takeError();
   version->samples = seen;
+  for (const std::string &name : version->record.code.inlined)
+    if (FunctionState *callee = foreground.sources.table.find(name)->state)
+      callee->wasInlined = true;
   ++site.compileCount;
   function.restart(site);
   return Error::success();
