@@ -1,6 +1,6 @@
 #include "jit/SymbolTable.h"
 
-#include "jit/link/LinkRecorder.h"
+#include "jit/link/NamedSections.h"
 #include "passes/BindFMV.h"
 
 #include "llvm/Demangle/Demangle.h"

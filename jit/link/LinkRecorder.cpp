@@ -31,11 +31,6 @@ void keepImplicitlyUsedSections(jitlink::LinkGraph &graph) {
 
 } // namespace
 
-bool hasBoundSymbols(StringRef section) {
-  return !section.empty() && !isDigit(section.front()) &&
-         all_of(section, [](char letter) { return isAlnum(letter) || letter == '_'; });
-}
-
 void LinkRecorder::modifyPassConfig(orc::MaterializationResponsibility &, jitlink::LinkGraph &,
                                     jitlink::PassConfiguration &passes) {
   passes.PrePrunePasses.emplace_back([](jitlink::LinkGraph &graph) {
@@ -51,6 +46,15 @@ void LinkRecorder::modifyPassConfig(orc::MaterializationResponsibility &, jitlin
     record(graph);
     return Error::success();
   });
+  // JITLink's own pass gives the bounds of this object's part alone.
+  passes.PostAllocationPasses.insert(
+      passes.PostAllocationPasses.begin(), [this](jitlink::LinkGraph &graph) {
+        Error error = sections.gather(graph);
+        for (jitlink::Symbol *symbol : to_vector<32>(graph.external_symbols()))
+          if (void *bound = sections.findBound(*symbol->getName()))
+            graph.makeAbsolute(*symbol, orc::ExecutorAddr::fromPtr(bound));
+        return error;
+      });
 }
 
 void LinkRecorder::bindKnownSymbols(jitlink::LinkGraph &graph) const {
@@ -68,7 +72,7 @@ void LinkRecorder::record(jitlink::LinkGraph &graph) {
     auto addTo = [&](std::vector<FunctionArray> &arrays, int priority) {
       const size_t first = arrays.size();
       for (const jitlink::Block *block : section.blocks())
-        arrays.push_back({priority, block->getRange()});
+        arrays.push_back({priority, graph.getName(), block->getRange()});
       std::sort(arrays.begin() + first, arrays.end(),
                 [](auto &left, auto &right) { return left.range.Start < right.range.Start; });
     };
@@ -78,8 +82,6 @@ void LinkRecorder::record(jitlink::LinkGraph &graph) {
       addTo(constructors, *priority);
     else if (const std::optional<int> priority = priorityOf(name, ".fini_array"))
       addTo(destructors, *priority);
-    else if (hasBoundSymbols(name) && !section.empty())
-      sections[name].push_back(jitlink::SectionRange(section).getRange());
   }
 
   for (const jitlink::Block *block : graph.blocks())

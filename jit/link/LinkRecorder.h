@@ -1,6 +1,8 @@
 // Watches each link for what the system's linker and loader would take care of.
 #pragma once
 
+#include "jit/link/NamedSections.h"
+
 #include "llvm/ExecutionEngine/Orc/LinkGraphLinkingLayer.h"
 
 namespace hone::jit {
@@ -11,6 +13,7 @@ public:
   /// A table of constructors or destructors.
   struct FunctionArray {
     int priority;
+    std::string object;
     llvm::orc::ExecutorAddrRange range;
   };
   /// A pointer that must be set once the library that defines `name` is open.
@@ -27,8 +30,7 @@ public:
 
   std::vector<FunctionArray> constructors, destructors;
   std::vector<LatePointer> latePointers;
-  /// The sections that have `__start_` and `__stop_` symbols, with a range for each object.
-  llvm::StringMap<llvm::SmallVector<llvm::orc::ExecutorAddrRange, 1>> sections;
+  NamedSections sections;
 
   void modifyPassConfig(llvm::orc::MaterializationResponsibility &, llvm::jitlink::LinkGraph &,
                         llvm::jitlink::PassConfiguration &passes) override;
@@ -45,8 +47,5 @@ private:
   void bindKnownSymbols(llvm::jitlink::LinkGraph &graph) const;
   void record(llvm::jitlink::LinkGraph &graph);
 };
-
-/// Whether the linker defines symbols for the bounds of a section with this name.
-bool hasBoundSymbols(llvm::StringRef section);
 
 } // namespace hone::jit

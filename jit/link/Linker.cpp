@@ -40,11 +40,13 @@ std::string describe(Error error) {
   return text;
 }
 
-std::vector<void *> flatten(ArrayRef<LinkRecorder::FunctionArray> arrays) {
-  std::map<int, std::vector<void *>> byPriority;
-  for (const auto &[priority, range] : arrays)
-    byPriority[priority].insert(byPriority[priority].end(), range.Start.toPtr<void **>(),
-                                range.End.toPtr<void **>());
+/// By priority, then in the order of `objects`. Archives' members come after those.
+std::vector<void *> flatten(ArrayRef<LinkRecorder::FunctionArray> arrays,
+                            ArrayRef<std::string> objects) {
+  std::map<std::pair<int, size_t>, std::vector<void *>> byPriority;
+  for (const auto &[priority, object, range] : arrays)
+    append_range(byPriority[{priority, find(objects, object) - objects.begin()}],
+                 make_range(range.Start.toPtr<void **>(), range.End.toPtr<void **>()));
   std::vector<void *> functions;
   for (const auto &group : make_second_range(byPriority))
     append_range(functions, group);
@@ -126,6 +128,13 @@ Error Linker::define(ArrayRef<std::pair<StringRef, void *>> symbols) {
 Expected<std::vector<void *>> Linker::link(ArrayRef<MemoryBufferRef> objects,
                                            ArrayRef<StringRef> names) {
   const std::lock_guard lock(mutex);
+  if (names.empty()) {
+    for (MemoryBufferRef object : objects)
+      linkOrder.push_back(object.getBufferIdentifier().str());
+    if (Error error =
+            objects.size() > 1 ? recorder->sections.plan(objects, arena) : Error::success())
+      return error;
+  }
   // ORC links an object when one of its symbols is wanted.
   orc::SymbolNameSet triggers;
   for (MemoryBufferRef object : objects) {
@@ -186,27 +195,14 @@ Error Linker::searchArchive(NativeFile &archive, orc::LookupState &state,
                                         orc::JITDylibLookupFlags::MatchAllSymbols, symbols);
 }
 
-Expected<void *> Linker::findSectionBound(StringRef name) const {
-  const bool isStart = name.consume_front("__start_");
-  if (!isStart && !name.consume_front("__stop_"))
-    return nullptr;
-  const auto ranges = recorder->sections.lookup(name);
-  if (ranges.size() > 1)
-    return createStringError("section '" + name +
-                             "' has no bounds, because native objects add to it");
-  return ranges.empty() ? nullptr : (isStart ? ranges[0].Start : ranges[0].End).toPtr<void *>();
-}
-
 Error Linker::search(orc::LookupState &state, const orc::SymbolLookupSet &symbols) {
   orc::SymbolMap found;
   SmallMapVector<NativeFile *, orc::SymbolLookupSet, 2> fromArchives;
   SmallVector<std::pair<orc::SymbolStringPtr, NativeFile *>> shared;
   for (const auto &[name, flags] : symbols) {
-    Expected<void *> own = findSectionBound(*name);
-    if (!own)
-      return own.takeError();
+    void *bound = recorder->sections.findBound(*name);
     NativeFile *provider = native.providerOf(*name);
-    if (void *address = *own ? *own : hooks.findOwn(*name))
+    if (void *address = bound ? bound : hooks.findOwn(*name))
       found[name] = absolute(address);
     else if (provider && provider->is(Kind::Archive))
       fromArchives[provider].add(name, flags);
@@ -276,12 +272,12 @@ Error Linker::openLibraries() {
 
 std::vector<void *> Linker::constructors() {
   const std::lock_guard lock(mutex);
-  return flatten(recorder->constructors);
+  return flatten(recorder->constructors, linkOrder);
 }
 
 std::vector<void *> Linker::destructors() {
   const std::lock_guard lock(mutex);
-  std::vector<void *> functions = flatten(recorder->destructors);
+  std::vector<void *> functions = flatten(recorder->destructors, linkOrder);
   std::ranges::reverse(functions);
   return functions;
 }

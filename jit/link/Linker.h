@@ -58,7 +58,6 @@ private:
   llvm::Error substitute(llvm::orc::LookupState &, const llvm::orc::SymbolLookupSet &symbols);
   llvm::Error searchArchive(NativeFile &archive, llvm::orc::LookupState &state,
                             const llvm::orc::SymbolLookupSet &symbols);
-  llvm::Expected<void *> findSectionBound(llvm::StringRef name) const;
   llvm::Expected<std::vector<void *>> lookUp(llvm::ArrayRef<llvm::StringRef> names,
                                              llvm::orc::SymbolLookupFlags flags,
                                              llvm::orc::SymbolNameSet triggers = {});
@@ -71,6 +70,7 @@ private:
   std::mutex mutex;
   std::shared_ptr<LinkRecorder> recorder;
   std::unique_ptr<llvm::orc::LLJIT> jit;
+  std::vector<std::string> linkOrder;
   /// What the current link has reported, since a failed lookup gives only its consequences.
   std::string causes;
   /// The names that nothing defines, which are not worth seeking again.
