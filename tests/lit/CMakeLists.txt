@@ -11,6 +11,6 @@ foreach(folder IN LISTS entries)
     # CTest runs folders side by side, so each gets one worker.
     add_test(NAME lit/${folder}
              COMMAND ${HONE_LIT} --verbose --workers=1 ${CMAKE_CURRENT_BINARY_DIR}/${folder})
-    set_tests_properties(lit/${folder} PROPERTIES LABELS lit)
+    set_tests_properties(lit/${folder} PROPERTIES LABELS lit ENVIRONMENT ${allow_leaks})
   endif()
 endforeach()
