@@ -54,7 +54,7 @@ class Result:
         return self
 
 
-def run(command: Sequence[Word], timeout: float = 600) -> Result:
+def run(command: Sequence[Word], timeout: float = 600, folder: Path | None = None) -> Result:
     """Runs with no input and none of the user's HONE_ settings. No child outlives the call."""
     words = [str(word) for word in command]
     environment = {k: v for k, v in os.environ.items() if not k.startswith("HONE_")}
@@ -67,6 +67,7 @@ def run(command: Sequence[Word], timeout: float = 600) -> Result:
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=errors,
+                cwd=folder,
                 env=environment,
                 process_group=0,
             )

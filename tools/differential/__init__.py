@@ -1,0 +1,1 @@
+"""Compares hone with native builds of generated programs."""
