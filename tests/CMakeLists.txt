@@ -17,3 +17,13 @@ endif()
 add_subdirectory(lit)
 add_subdirectory(cases)
 add_subdirectory(samples)
+
+foreach(generator csmith hot)
+  hone_add_python_test(differential/${generator} tools.differential --generator ${generator}
+                       --count 25 --jobs 1 --keep ${PROJECT_BINARY_DIR}/differential)
+  set_property(TEST differential/${generator} PROPERTY LABELS differential)
+endforeach()
+
+# Shows that the benchmark runs and finds the right outputs. Its times are not judged.
+hone_add_python_test(benchmark tools.benchmark --runs 1 --scale 1/20
+                     --only bloom_filter,hello,three_phases,rounding_math,1000)

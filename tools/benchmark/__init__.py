@@ -1,0 +1,1 @@
+"""Measures hone beside native builds, and prints Markdown tables."""
