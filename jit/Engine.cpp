@@ -31,6 +31,7 @@ private:
     uninterrupted.emplace();
     mutex.lock();
     for (Services *services : engines) {
+      services->requests.beforeFork();
       services->scheduler.beforeFork();
       services->worker.beforeFork();
     }
@@ -41,6 +42,7 @@ private:
     for (Services *services : engines) {
       services->worker.afterFork(inChild);
       services->scheduler.afterFork(inChild);
+      services->requests.afterFork();
     }
     mutex.unlock();
     uninterrupted.reset();
@@ -53,20 +55,6 @@ private:
 };
 
 } // namespace
-
-Library::Library(std::unique_ptr<Program> program) : program(std::move(program)) {}
-
-Library::~Library() = default;
-
-void Library::initialize(int argumentCount, char **arguments, char **environment) {
-  program->initialize(argumentCount, arguments, environment);
-}
-
-Expected<void *> Library::lookup(StringRef mangledName) { return program->lookup(mangledName); }
-
-LibraryReport Library::report() const { return program->report(); }
-
-void Library::saveToCache() { program->saveToCache(); }
 
 Expected<std::unique_ptr<Engine>> Engine::create(EngineOptions options) {
   initializeTarget();
@@ -89,10 +77,15 @@ Expected<std::unique_ptr<Library>> Engine::load(LibraryInputs inputs) {
   Expected<std::unique_ptr<Program>> program = Program::load(*services, std::move(inputs));
   if (!program)
     return program.takeError();
-  return std::make_unique<Library>(std::move(*program));
+  return std::make_unique<Library>(*services, std::move(*program));
 }
 
-void Engine::waitForCompiles() { services->scheduler.waitUntilIdle(); }
+void Engine::waitForCompiles() {
+  services->requests.waitUntilIdle();
+  services->scheduler.waitUntilIdle();
+}
+
+uint64_t Engine::codeSize() const { return services->codeBudget.used(); }
 
 void Engine::releaseThreads() {
   services->scheduler.release();

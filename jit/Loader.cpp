@@ -6,7 +6,6 @@
 #include "jit/tiering/Hooks.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Demangle/Demangle.h"
 
 #include <dlfcn.h>
 
@@ -34,6 +33,15 @@ bool isAllocationOperator(StringRef name) {
                 [&](StringRef prefix) { return name.starts_with(prefix); });
 }
 
+/// Whether Clang may use a name that the source doesn't mention.
+bool isCompilerSupport(StringRef name) {
+  return is_contained(implicitCallees, name) || isAllocationOperator(name) ||
+         name == "__dynamic_cast" ||
+         any_of(std::array{"__cxa_", "__gxx_", "__gcc_", "__stack_chk_", "_Unwind_", "_ZTI",
+                           "_ZTVN10__cxxabiv1", "_ZSt9terminate"},
+                [&](StringRef prefix) { return name.starts_with(prefix); });
+}
+
 } // namespace
 
 class Loader {
@@ -52,14 +60,13 @@ public:
     for (auto [step, onWorker] :
          {Stage{&Loader::readSymbols, true}, Stage{&Loader::openImplicitLibraries, false},
           Stage{&Loader::linkData, true}, Stage{&Loader::publishSymbols, false},
-          Stage{&Loader::openUserLibraries, false}, Stage{&Loader::checkEverything, true}}) {
-      if (step == &Loader::checkEverything && !inputs.strict)
-        continue;
+          Stage{&Loader::openUserLibraries, false}})
       if (Error error = onWorker ? runOnWorker(step) : (this->*step)())
         return error;
-    }
     program.sources.indexAddresses();
     program.isLoading = false;
+    if (Error error = inputs.strict ? program.compileAll() : Error::success())
+      return error;
     // A hand-written resolver runs once, before any constructor.
     for (Symbol &symbol : table.symbols)
       if (symbol.kind == Kind::Indirect && *symbol.slot == resolverOf(symbol.address))
@@ -84,7 +91,9 @@ private:
     for (const auto &[name, path, isWeak] : native.objectDefinitions)
       if (Error error = table.addNative(name, path, isWeak))
         return error;
-    if (Error error = joinErrors(table.resolveAliases(), Arena::create().moveInto(program.arena)))
+    if (Error error = joinErrors(table.resolveAliases(),
+                                 Arena::create(program.services.codeBudget, Arena::programCapacity)
+                                     .moveInto(program.arena)))
       return error;
     if (Error error = defineRuntimeSymbols())
       return error;
@@ -110,7 +119,8 @@ private:
         return error;
     for (const std::string &name : program.sources.cpu.model.initializers)
       given[name] = reinterpret_cast<void *>(doNothing);
-    given.try_emplace("dlsym", reinterpret_cast<void *>(findFromProgram));
+    if (inputs.seesProcess)
+      given.try_emplace("dlsym", reinterpret_cast<void *>(findFromProgram));
     for (StringRef hook : {passes::sampleHook, passes::missHook, passes::countHook})
       given[hook] = findHook(hook);
     return Error::success();
@@ -146,6 +156,11 @@ private:
 
   /// Gives an address to each symbol that needs no linking for it.
   Error placeSymbols() {
+    for (const Symbol &symbol : table.symbols)
+      if (symbol.strength <= Symbol::Strength::InlineOnly &&
+          !program.givenSymbols.contains(symbol.name))
+        if (void *address = program.findImport(symbol.name))
+          program.givenSymbols[symbol.name] = address;
     for (const auto &given : program.givenSymbols)
       native.override(given.first());
     for (Symbol &symbol : table.symbols) {
@@ -243,6 +258,11 @@ private:
                             self.services.worker.runOnCaller(errand);
                           else
                             errand();
+                        },
+                        [&self, seesProcess = inputs.seesProcess](StringRef name) {
+                          // A name that first turns up after the load is the code generator's.
+                          return seesProcess || isCompilerSupport(name) ||
+                                 (!self.isLoading && !self.sources.table.find(name));
                         }};
     if (Error error =
             Linker::create(*program.arena, native, program.sources.dataLayout, std::move(hooks))
@@ -330,26 +350,6 @@ private:
       return error;
     return joinErrors(runOnWorker(&Loader::findAddresses),
                       describeNativeThreadLocals(table, native, /*librariesAreOpen=*/true));
-  }
-
-  /// Compiles every function, and reports all the faults together.
-  Error checkEverything() {
-    std::string faults;
-    for (Symbol &symbol : table.symbols) {
-      const bool isUndefined =
-          symbol.kind == Kind::External && symbol.isRequired && !symbol.address;
-      if (symbol.isMissing || isUndefined)
-        faults +=
-            table.unitNames[symbol.unit] + ": undefined symbol '" + demangle(symbol.name) + "'\n";
-    }
-    for (Symbol &symbol : table.symbols)
-      if (symbol.kind == Kind::Function)
-        if (Error error = program.tiers->start(symbol))
-          if (const std::string cause = toString(std::move(error));
-              !StringRef(faults).contains(cause))
-            faults += table.unitNames[symbol.unit] + ": in '" + demangle(sourceName(symbol.name)) +
-                      "': " + cause + '\n';
-    return faults.empty() ? Error::success() : createStringError(StringRef(faults).trim());
   }
 
   static constexpr const char *cxxLibrary = "libstdc++.so.6";

@@ -35,9 +35,11 @@ struct EngineOptions {
   bool countGuards = false;
   /// Installs signal handlers that turn a crash in LLVM's bitcode reader into an error.
   bool catchReaderCrashes = false;
-  /// With none, a thread that makes a function hot waits while it is optimized. One is the most
-  /// that is used.
-  unsigned backgroundThreads = 1;
+  /// The first optimizes hot code, and the second compiles the specializations that a host asks
+  /// for. Without them, the thread that causes such a compile waits for it.
+  unsigned backgroundThreads = 2;
+  /// In bytes of code and constants. Past it, only first calls get code.
+  uint64_t codeLimit = UINT64_MAX;
   /// Runs on a compile thread, so it must not call into the engine or its libraries.
   std::function<void(const CompileEvent &)> onEvent;
   /// Where machine code and profiles are kept between runs. May be null.
@@ -63,6 +65,11 @@ struct LibraryInputs {
   std::vector<NativeInput> native;
   /// The host's definitions, which come before those of archives, libraries and the process.
   llvm::StringMap<void *> hostSymbols;
+  /// Each gives the address of a symbol in another library, or null. They come next, in order, and
+  /// are used only during the load.
+  std::vector<std::function<void *(llvm::StringRef)>> imports;
+  /// Without this, the process provides only what compilers call unasked.
+  bool seesProcess = true;
   /// Lets libraries that are opened later see every global symbol, as `-rdynamic` does.
   bool exportAll = false;
   /// Compiles every function at load, so that no first call can fail.

@@ -17,35 +17,82 @@ extern "C" int __real___cxa_atexit(void (*function)(void *), void *argument, voi
 namespace hone::jit {
 
 Program::Program(Services &services, LibraryInputs &inputs)
-    : services(services), givenSymbols(std::move(inputs.hostSymbols)),
-      sources(services.cpu, std::move(inputs.units)), compiler(sources, services.toolchain) {}
+    : sources(services.cpu, std::move(inputs.units)), services(services),
+      givenSymbols(std::move(inputs.hostSymbols)), imports(std::move(inputs.imports)),
+      compiler(sources, services.toolchain) {}
 
 Program::~Program() {
-  if (void *handle = givenSymbols.lookup("__dso_handle"))
-    abi::__cxa_finalize(handle);
+  finalize();
   // Their destructors may call the program.
   for (NativeFile &file : reverse(native.files))
     file.library.reset();
 }
 
-CALLS_PROGRAM void Program::initialize(int argumentCount, char **arguments, char **environment) {
-  destructors = linker->destructors();
+CALLS_PROGRAM void Program::initialize(const Library::MainArguments &arguments) {
+  const std::vector<void *> destructors = linker->destructors();
   // Registered first, so that they run after the program's own exit handlers.
   for (void *destructor : reverse(destructors))
     __real___cxa_atexit(reinterpret_cast<void (*)(void *)>(destructor), nullptr,
                         givenSymbols.lookup("__dso_handle"));
   for (void *constructor : linker->constructors())
-    reinterpret_cast<void (*)(int, char **, char **)>(constructor)(argumentCount, arguments,
-                                                                   environment);
+    reinterpret_cast<void (*)(int, char **, char **)>(constructor)(
+        arguments.count, arguments.values, arguments.environment);
 }
 
-Expected<void *> Program::lookup(StringRef name) {
-  const Symbol *symbol = sources.table.find(name);
-  if (!symbol || symbol->strength <= Symbol::Strength::InlineOnly || symbol->isLocal)
-    return createStringError("no definition of '" + demangle(name) + "'");
-  if (symbol->isThreadLocal)
-    return createStringError("'" + demangle(name) + "' is thread-local, so it has no one address");
-  return findOwn(name);
+void Program::finalize() {
+  if (void *handle = givenSymbols.lookup("__dso_handle"))
+    abi::__cxa_finalize(handle);
+}
+
+Error Program::start(Symbol &function) {
+  if (function.kind != Symbol::Kind::Function || forwarded.contains(function.slot))
+    return Error::success();
+  return tiers->start(function);
+}
+
+Error Program::compile(Symbol &function) {
+  std::optional<Error> outcome;
+  services.worker.run([&] { outcome = start(function); });
+  return std::move(*outcome);
+}
+
+Error Program::compileAll() {
+  SymbolTable &table = sources.table;
+  std::string faults;
+  for (Symbol &symbol : table.symbols) {
+    const bool isUndefined =
+        symbol.kind == Symbol::Kind::External && symbol.isRequired && !symbol.address;
+    if (symbol.isMissing || isUndefined)
+      faults +=
+          table.unitNames[symbol.unit] + ": undefined symbol '" + demangle(symbol.name) + "'\n";
+  }
+  for (Symbol &symbol : table.symbols)
+    if (symbol.kind == Symbol::Kind::Function)
+      if (const std::string cause = toString(compile(symbol)); !StringRef(faults).contains(cause))
+        faults += table.unitNames[symbol.unit] + ": in '" + demangle(sourceName(symbol.name)) +
+                  "': " + cause + '\n';
+  return faults.empty() ? Error::success() : createStringError(StringRef(faults).trim());
+}
+
+void Program::forward(const Symbol &function, void *code) {
+  bool isFirst = false;
+  // There, it can't be undone by a first call that is under way.
+  services.worker.run([&] {
+    isFirst = forwarded.empty();
+    forwarded.try_emplace(function.slot,
+                          __atomic_exchange_n(function.slot, code, __ATOMIC_RELEASE));
+  });
+  if (isFirst)
+    __real___cxa_atexit([](void *self) { static_cast<Program *>(self)->stopForwarding(); }, this,
+                        givenSymbols.lookup("__dso_handle"));
+}
+
+void Program::stopForwarding() {
+  services.worker.run([&] {
+    for (auto [slot, code] : forwarded)
+      storeRelaxed(*slot, code);
+    forwarded.clear();
+  });
 }
 
 LibraryReport Program::report() const {
@@ -77,7 +124,8 @@ CALLS_PROGRAM void *Program::onFirstCall(uintptr_t resolver) {
 
   std::optional<std::string> failure;
   services.worker.run([&] {
-    if (Error error = tiers->start(function))
+    const CodeBudget::Overdraft overdraft;
+    if (Error error = start(function))
       failure = sources.table.unitNames[function.unit] + ": " + toString(std::move(error));
   });
   if (failure)
@@ -108,7 +156,22 @@ void *Program::findOwn(StringRef name) const {
     return sources.table.find(name)->slot;
   if (name.consume_back(passes::descriptorSuffix))
     return sources.table.find(name)->address;
-  return givenSymbols.lookup(name);
+  void *given = givenSymbols.lookup(name);
+  return given || !isLoading ? given : findImport(name);
+}
+
+void *Program::findImport(StringRef name) const {
+  for (const auto &import : imports)
+    if (void *address = import(name))
+      return address;
+  return nullptr;
+}
+
+void *Program::find(StringRef name) const {
+  if (void *address = findOwn(name))
+    return address;
+  const auto found = expectedToOptional(linker->find({name}));
+  return found ? found->front() : nullptr;
 }
 
 void *Program::findSubstitute(StringRef name) {

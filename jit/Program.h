@@ -1,6 +1,7 @@
-// One loaded library: its symbols, memory, stubs and tiers.
+// One version of a library: its symbols, memory, stubs and tiers.
 #pragma once
 
+#include "jit/Library.h"
 #include "jit/Services.h"
 #include "jit/Stubs.h"
 #include "jit/link/Facade.h"
@@ -14,10 +15,29 @@ public:
   static llvm::Expected<std::unique_ptr<Program>> load(Services &services, LibraryInputs inputs);
   ~Program();
 
-  void initialize(int argumentCount, char **arguments, char **environment);
-  llvm::Expected<void *> lookup(llvm::StringRef name);
+  void initialize(const Library::MainArguments &arguments);
+  /// Runs the destructors and exit handlers that have yet to run.
+  void finalize();
+
+  /// The address of a symbol that the program or its host defines, or null.
+  void *findOwn(llvm::StringRef name) const;
+  /// The address that the program's code would get for a name, or null.
+  void *find(llvm::StringRef name) const;
+
+  /// Gives a function its first code.
+  llvm::Error compile(Symbol &function);
+  /// Compiles every function, and reports all the faults together.
+  llvm::Error compileAll();
+
+  /// Stops optimizing.
+  void retire() { tiers->retire(); }
+  /// Once retired, sends a function's calls to `code` until the destructors are about to run.
+  void forward(const Symbol &function, void *code);
+
   LibraryReport report() const;
   void saveToCache() { tiers->saveToCache(); }
+
+  Sources sources;
 
 private:
   friend class Loader;
@@ -27,16 +47,18 @@ private:
   void *onFirstCall(uintptr_t resolver) override;
   [[noreturn]] void failCall(const Symbol &function, const std::string &cause) const;
   void *stubOf(const Symbol &function) const;
-  void *findOwn(llvm::StringRef name) const;
+  llvm::Error start(Symbol &function);
+  void stopForwarding();
+  void *findImport(llvm::StringRef name) const;
   void *findSubstitute(llvm::StringRef name);
 
   Services &services;
   /// The host's symbols, and those that a C runtime would define.
   llvm::StringMap<void *> givenSymbols;
+  decltype(LibraryInputs::imports) imports;
   std::atomic<bool> isLoading = true;
 
   // Each of these is destroyed before those that it uses.
-  Sources sources;
   Compiler compiler;
   NativeFiles native;
   std::vector<Facade> facades;
@@ -48,7 +70,8 @@ private:
   void **slots = nullptr;
   /// For each stub. Padding has none.
   std::vector<Symbol *> stubOwners;
-  std::vector<void *> destructors;
+  /// What each forwarded slot held before. Only the worker uses it.
+  llvm::DenseMap<void **, void *> forwarded;
 };
 
 } // namespace hone::jit

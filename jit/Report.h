@@ -64,6 +64,9 @@ struct LibraryReport {
   std::vector<BindingReport> bindings;
   /// Every function that the library defines, hottest first.
   std::vector<FunctionReport> functions;
+  /// Those that the host asked for and still holds.
+  uint64_t specializations = 0;
+  uint64_t reloads = 0;
 };
 
 } // namespace hone::jit

@@ -3,6 +3,8 @@
 
 #include "jit/Cpu.h"
 #include "jit/Options.h"
+#include "jit/link/CodeBudget.h"
+#include "jit/specialize/JobQueue.h"
 #include "jit/tiering/Scheduler.h"
 
 namespace hone::jit {
@@ -12,10 +14,12 @@ struct Services {
 
   const EngineOptions options;
   const Cpu cpu;
+  CodeBudget codeBudget{options.codeLimit};
   /// The worker's.
   Toolchain toolchain;
   Worker worker;
   Scheduler scheduler{worker};
+  JobQueue requests{worker, options.backgroundThreads > 1};
 };
 
 } // namespace hone::jit

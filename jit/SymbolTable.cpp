@@ -1,5 +1,6 @@
 #include "jit/SymbolTable.h"
 
+#include "jit/Signature.h"
 #include "jit/link/NamedSections.h"
 #include "passes/BindFMV.h"
 
@@ -147,6 +148,8 @@ Error SymbolTable::add(GlobalValue &global, unsigned unit, const passes::CpuMode
   // The table outlives the module, so it borrows the name from its own key.
   const StringRef key = symbol.isLocal ? symbol.name.rsplit(localMarker).first : symbol.name;
   symbol.bodyName = key == global.getName() ? key : names.save(global.getName());
+  if (symbol.isCallable)
+    symbol.signature = names.save(Signature::describe(global));
 
   if (variable) {
     symbol.alignment = dataLayout.getPreferredAlign(variable);

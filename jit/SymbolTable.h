@@ -38,6 +38,8 @@ struct Symbol {
   llvm::StringRef name;
   /// What its definition is called in `unit`. An external function may have one for inlining.
   llvm::StringRef bodyName;
+  /// Of a function that the IR defines, as `Signature::describe` gives it.
+  llvm::StringRef signature;
   /// Of its definition, or else of its first use.
   unsigned unit = 0;
   Kind kind = Kind::External;

@@ -30,7 +30,7 @@ target_link_options(hone_static INTERFACE LINKER:--wrap=__cxa_atexit)
 
 add_library(hone SHARED)
 add_library(hone::hone ALIAS hone)
-target_link_libraries(hone PUBLIC hone_headers PRIVATE hone_static)
+target_link_libraries(hone PUBLIC $<BUILD_INTERFACE:hone_headers> PRIVATE hone_static)
 # Compile threads and exit handlers may outlive a dlclose.
 target_link_options(hone PRIVATE LINKER:-z,nodelete
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/libhone.map)

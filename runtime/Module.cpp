@@ -48,11 +48,31 @@ Error writeFile(StringRef path, StringRef text) {
   return error ? errorCodeToError(error) : writeAndCheck(stream, text);
 }
 
+jit::Library::MainArguments hostArguments() {
+  static char *arguments[] = {program_invocation_name, nullptr};
+  return {1, arguments, environ};
+}
+
 } // namespace
 
-Expected<std::unique_ptr<Module>> Module::load(std::shared_ptr<Runtime> runtime,
-                                               const Inputs &inputs, Role role,
-                                               std::vector<Diagnostic> &diagnostics) {
+/// Inputs that have been through the front end.
+struct Module::Translation {
+  jit::LibraryInputs inputs;
+  std::vector<std::shared_ptr<Module>> linkedModules;
+  FrontendReport frontend;
+  std::string firstFile;
+};
+
+Expected<Module::Translation> Module::translate(const Inputs &inputs, Role role,
+                                                std::vector<Diagnostic> &diagnostics) const {
+  Translation translation;
+  for (const std::weak_ptr<Module> &handle : inputs.linkedModules) {
+    const std::shared_ptr<Module> &other = translation.linkedModules.emplace_back(handle.lock());
+    if (!other)
+      return createStringError("a module to link against has been unloaded");
+    if (other->dependsOn(*this))
+      return createStringError("linking against '" + other->name() + "' would make a cycle");
+  }
   const Settings &settings = runtime->settings;
   Expected<Arguments> arguments = Arguments::parse(inputs.arguments);
   if (!arguments)
@@ -68,15 +88,16 @@ Expected<std::unique_ptr<Module>> Module::load(std::shared_ptr<Runtime> runtime,
   Expected<std::vector<Unit>> units = compileSources(*arguments, inputs.buffers,
                                                      {.cache = settings.engine.cache.get(),
                                                       .keepNames = settings.engine.countGuards,
-                                                      .leakMemory = role == Role::Program},
+                                                      .leakMemory = role == Role::Program,
+                                                      .threads = settings.parserThreads},
                                                      diagnostics);
   if (!units)
     return units.takeError();
-  FrontendReport frontend;
+  FrontendReport &frontend = translation.frontend;
   frontend.seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 
-  jit::LibraryInputs linked;
+  jit::LibraryInputs &linked = translation.inputs;
   for (Unit &unit : *units) {
     ++frontend.units;
     frontend.cachedUnits += unit.cached;
@@ -84,38 +105,78 @@ Expected<std::unique_ptr<Module>> Module::load(std::shared_ptr<Runtime> runtime,
   }
   linked.native = std::move(*native);
   linked.hostSymbols = runtime->definitions();
+  for (const auto &[name, address] : inputs.definitions)
+    linked.hostSymbols[name] = address;
+  for (const std::shared_ptr<Module> &other : translation.linkedModules)
+    linked.imports.emplace_back(std::bind_front(&jit::Library::exportSymbol, other->loaded.get()));
+  linked.seesProcess = inputs.seesProcess;
   linked.exportAll = arguments->exportAll;
   linked.strict = settings.strict;
-  Expected<std::unique_ptr<jit::Library>> library = runtime->engine->load(std::move(linked));
-  if (!library)
-    return library.takeError();
+  translation.firstFile = arguments->firstFile;
+  return translation;
+}
 
-  auto module = std::make_unique<Module>(std::move(runtime), std::move(*library),
-                                         arguments->firstFile, frontend);
-  if (role == Role::Library) {
-    static char *hostArguments[] = {program_invocation_name, nullptr};
-    module->initialize(1, hostArguments);
-  } else if (Error error = module->findMain().takeError()) {
+Expected<std::shared_ptr<Module>> Module::load(std::shared_ptr<Runtime> runtime,
+                                               const Inputs &inputs, Role role,
+                                               std::vector<Diagnostic> &diagnostics) {
+  auto module = std::make_shared<Module>(std::move(runtime));
+  Expected<Translation> translation = module->translate(inputs, role, diagnostics);
+  if (!translation)
+    return translation.takeError();
+  if (Error error =
+          module->runtime->engine->load(std::move(translation->inputs)).moveInto(module->loaded))
     return error;
-  }
+  module->firstFile = translation->firstFile;
+  module->adopt(*translation);
+  if (role == Role::Library)
+    module->initialize(hostArguments());
+  else if (Error error = module->findMain().takeError())
+    return error;
   return module;
 }
 
-Module::Module(std::shared_ptr<Runtime> runtime, std::unique_ptr<jit::Library> library,
-               std::string name, FrontendReport frontend)
-    : runtime(std::move(runtime)), library(std::move(library)), firstFile(std::move(name)),
-      frontend(frontend) {}
+Error Module::reload(const Inputs &inputs, std::vector<Diagnostic> &diagnostics) {
+  if (!initialized)
+    return createStringError("cannot reload '" + firstFile + "' before its main has been run");
+  Expected<Translation> translation = translate(inputs, Role::Library, diagnostics);
+  if (!translation)
+    return translation.takeError();
+  if (Error error = loaded->reload(std::move(translation->inputs), hostArguments()))
+    return error;
+  adopt(*translation);
+  return Error::success();
+}
+
+void Module::adopt(const Translation &translation) {
+  const std::scoped_lock lock(mutex);
+  dependencies.insert(translation.linkedModules.begin(), translation.linkedModules.end());
+  frontend = translation.frontend;
+}
+
+bool Module::dependsOn(const Module &other) const {
+  std::unique_lock lock(mutex);
+  const auto direct = dependencies;
+  lock.unlock();
+  return this == &other ||
+         any_of(direct, [&](const auto &dependency) { return dependency->dependsOn(other); });
+}
+
+Report Module::report() const {
+  jit::LibraryReport library = loaded->report();
+  const std::scoped_lock lock(mutex);
+  return {frontend, std::move(library)};
+}
 
 Expected<Module::Main *> Module::findMain() {
-  Expected<void *> address = lookup("main");
+  Expected<void *> address = loaded->lookup("main");
   if (!address)
     return createStringError("cannot run '" + firstFile + "': " + toString(address.takeError()));
   return reinterpret_cast<Main *>(*address);
 }
 
-void Module::initialize(int argumentCount, char **arguments) {
+void Module::initialize(const jit::Library::MainArguments &arguments) {
   if (!initialized.exchange(true))
-    library->initialize(argumentCount, arguments, environ);
+    loaded->initialize(arguments);
 }
 
 Expected<int> Module::runMain(int argumentCount, char **arguments) {
@@ -127,7 +188,7 @@ Expected<int> Module::runMain(int argumentCount, char **arguments) {
     releaseThreadsAtThreadExit(runtime->engine.get());
   optind = 1;
   errno = 0;
-  initialize(argumentCount, arguments);
+  initialize({argumentCount, arguments, environ});
   const int status = (*main)(argumentCount, arguments, environ);
   releaseThreadsAtThreadExit(nullptr);
   return status;
@@ -136,7 +197,7 @@ Expected<int> Module::runMain(int argumentCount, char **arguments) {
 void Module::finish() {
   if (!initialized)
     return;
-  library->saveToCache();
+  loaded->saveToCache();
   const Settings &settings = runtime->settings;
   if (!settings.report)
     return;

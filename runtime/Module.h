@@ -7,14 +7,20 @@
 #include "runtime/report/Report.h"
 
 #include <atomic>
+#include <set>
 
 namespace hone::runtime {
+
+class Module;
 
 struct Inputs {
   /// A compiler's command line.
   std::vector<std::string> arguments;
   /// The contents of those of its files that are in memory.
   llvm::StringMap<std::string> buffers;
+  llvm::StringMap<void *> definitions;
+  std::vector<std::weak_ptr<Module>> linkedModules;
+  bool seesProcess = true;
 };
 
 /// All members are thread-safe.
@@ -24,29 +30,39 @@ public:
   enum class Role { Library, Program };
 
   /// Appends the compiler's diagnostics, whether or not it fails.
-  static llvm::Expected<std::unique_ptr<Module>> load(std::shared_ptr<Runtime> runtime,
+  static llvm::Expected<std::shared_ptr<Module>> load(std::shared_ptr<Runtime> runtime,
                                                       const Inputs &inputs, Role role,
                                                       std::vector<Diagnostic> &diagnostics);
 
-  Module(std::shared_ptr<Runtime> runtime, std::unique_ptr<jit::Library> library, std::string name,
-         FrontendReport frontend);
+  explicit Module(std::shared_ptr<Runtime> runtime) : runtime(std::move(runtime)) {}
+
+  llvm::Error reload(const Inputs &inputs, std::vector<Diagnostic> &diagnostics);
 
   const std::string &name() const { return firstFile; }
-  llvm::Expected<void *> lookup(llvm::StringRef symbol) { return library->lookup(symbol); }
+  jit::Library &library() const { return *loaded; }
   llvm::Expected<int> runMain(int argumentCount, char **arguments);
-  Report report() const { return {frontend, library->report()}; }
+  Report report() const;
 
 private:
   using Main = int(int, char **, char **);
+  struct Translation;
 
+  llvm::Expected<Translation> translate(const Inputs &inputs, Role role,
+                                        std::vector<Diagnostic> &diagnostics) const;
+  void adopt(const Translation &translation);
+  bool dependsOn(const Module &other) const;
   llvm::Expected<Main *> findMain();
-  void initialize(int argumentCount, char **arguments);
+  void initialize(const jit::Library::MainArguments &arguments);
   void finish();
 
   std::shared_ptr<Runtime> runtime;
-  std::unique_ptr<jit::Library> library;
-  std::string firstFile;
+  /// Guards the next two.
+  mutable std::mutex mutex;
+  /// The modules that any of its versions is linked against.
+  std::set<std::shared_ptr<Module>> dependencies;
   FrontendReport frontend;
+  std::unique_ptr<jit::Library> loaded;
+  std::string firstFile;
   std::atomic<bool> initialized = false;
   /// Made before the constructors run, so that at exit it follows the code's own handlers.
   ExitHandler atExit{[this] { finish(); }};

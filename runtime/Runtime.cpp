@@ -4,6 +4,12 @@ using namespace llvm;
 
 namespace hone::runtime {
 
+Error defineOnce(StringMap<void *> &definitions, StringRef name, void *address) {
+  if (!definitions.try_emplace(name, address).second)
+    return createStringError("'" + name + "' is already defined");
+  return Error::success();
+}
+
 Expected<std::shared_ptr<Runtime>> Runtime::create(Settings settings) {
   Expected<std::unique_ptr<jit::Engine>> engine = jit::Engine::create(settings.engine);
   if (!engine)
@@ -13,9 +19,7 @@ Expected<std::shared_ptr<Runtime>> Runtime::create(Settings settings) {
 
 Error Runtime::define(StringRef name, void *address) {
   const std::scoped_lock lock(mutex);
-  if (!hostSymbols.try_emplace(name, address).second)
-    return createStringError("'" + name + "' is already defined");
-  return Error::success();
+  return defineOnce(hostSymbols, name, address);
 }
 
 StringMap<void *> Runtime::definitions() const {

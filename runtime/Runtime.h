@@ -8,6 +8,9 @@
 
 namespace hone::runtime {
 
+/// Adds a definition, unless the name has one.
+llvm::Error defineOnce(llvm::StringMap<void *> &definitions, llvm::StringRef name, void *address);
+
 /// Its modules share ownership of it. All members are thread-safe.
 class Runtime {
 public:

@@ -52,13 +52,22 @@ Error setTiering(Settings &settings, StringRef value) {
   return Error::success();
 }
 
-Error setCacheSize(Settings &settings, StringRef value) {
+Error setThreads(Settings &settings, StringRef value) {
+  unsigned count = 0;
+  if (value.getAsInteger(10, count) || !count)
+    return badValue(value, "a number from 1 up");
+  settings.parserThreads = count;
+  settings.engine.backgroundThreads = count - 1;
+  return Error::success();
+}
+
+Error setSize(uint64_t &field, StringRef value) {
   std::optional<CachePruningPolicy> policy;
   if (!value.empty())
     policy = expectedToOptional(parseCachePruningPolicy("cache_size_bytes=" + value.str()));
   if (!policy || !policy->MaxSizeBytes)
     return badValue(value, "a size such as 500m or 2g");
-  settings.cacheCapacity = policy->MaxSizeBytes;
+  field = policy->MaxSizeBytes;
   return Error::success();
 }
 
@@ -85,8 +94,11 @@ constexpr Option options[] = {
     {"tiering", setTiering},
     {"cpu", [](Settings &to, StringRef value) { return setName(to.engine.cpu, value); }},
     {"strict", [](Settings &to, StringRef value) { return setSwitch(to.strict, value); }},
+    {"threads", setThreads},
+    {"code-limit",
+     [](Settings &to, StringRef value) { return setSize(to.engine.codeLimit, value); }},
     {"cache-dir", [](Settings &to, StringRef value) { return setName(to.cacheFolder, value); }},
-    {"cache-size", setCacheSize},
+    {"cache-size", [](Settings &to, StringRef value) { return setSize(to.cacheCapacity, value); }},
     {"no-cache", [](Settings &to, StringRef value) { return setSwitch(to.noCache, value); }},
     {"report", setReport},
     {"count-guards",

@@ -18,6 +18,8 @@ struct Settings {
   /// `resolve` gives it its cache.
   jit::EngineOptions engine;
   bool strict = false;
+  /// The most sources that a load parses at once.
+  unsigned parserThreads = UINT_MAX;
   /// Empty if the user has no home.
   std::string cacheFolder;
   uint64_t cacheCapacity = jit::CacheStore::defaultCapacity;

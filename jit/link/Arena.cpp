@@ -10,9 +10,6 @@ using namespace llvm;
 namespace hone::jit {
 namespace {
 
-/// Small enough that the C library's data is usually within reach too, as GCC's objects expect.
-constexpr size_t codeCapacity = size_t(256) << 20, dataCapacity = size_t(512) << 20;
-
 using Actions = std::vector<orc::shared::WrapperFunctionCall>;
 
 Error systemError(const Twine &what) {
@@ -81,37 +78,45 @@ private:
   std::vector<char> staged;
 };
 
-Expected<std::unique_ptr<Arena>> Arena::create() {
-  char *base = mapAnonymous(codeCapacity + dataCapacity, PROT_NONE, MAP_NORESERVE);
+Expected<std::unique_ptr<Arena>> Arena::create(CodeBudget &budget, Capacity capacity) {
+  char *base = mapAnonymous(capacity.code + capacity.data, PROT_NONE, MAP_NORESERVE);
   if (!base)
     return systemError("reserve address space");
-  std::unique_ptr<Arena> arena(new Arena(base));
-  if (mprotect(arena->data.next, dataCapacity, PROT_READ | PROT_WRITE))
+  std::unique_ptr<Arena> arena(new Arena(budget, base, capacity));
+  if (mprotect(arena->data.next, capacity.data, PROT_READ | PROT_WRITE))
     return systemError("reserve memory for data");
   return arena;
 }
 
-Arena::Arena(char *base)
-    : base(base), code{base, base + codeCapacity}, data{code.end, code.end + dataCapacity},
-      committed(base) {}
+Arena::Arena(CodeBudget &budget, char *base, Capacity capacity)
+    : budget(budget), code{base, base, base + capacity.code},
+      data{code.end, code.end, code.end + capacity.data}, committed(base) {}
 
-Arena::~Arena() { munmap(base, codeCapacity + dataCapacity); }
+Arena::~Arena() {
+  munmap(code.start, data.end - code.start);
+  budget.giveBack(charged);
+}
 
 Expected<char *> Arena::take(Range &range, uint64_t size, Align alignment, StringRef what) {
   char *address = alignUp(range.next, alignment);
   if (address >= range.end || size >= uint64_t(range.end - address))
-    return createStringError("the program has more than " + what);
+    return createStringError("the program has more than " + Twine((range.end - range.start) >> 20) +
+                             " MiB of " + what);
   // The gap keeps the end of one object from being the start of the next.
   range.next = address + size + 1;
   return address;
 }
 
 Expected<char *> Arena::allocateCode(uint64_t size, Align alignment) {
-  return take(code, size, alignment, "256 MiB of code and constants");
+  if (!budget.take(size))
+    return createStringError("the code limit of " + Twine(budget.limit) +
+                             " bytes has been reached");
+  charged += size;
+  return take(code, size, alignment, "code and constants");
 }
 
 Expected<char *> Arena::allocateData(uint64_t size, Align alignment) {
-  return take(data, size, alignment, "512 MiB of initialized or small variables");
+  return take(data, size, alignment, "initialized or small variables");
 }
 
 Expected<char *> Arena::allocateFarData(uint64_t size, Align alignment) {
@@ -131,7 +136,7 @@ Error Arena::write(char *address, ArrayRef<char> bytes) {
   // The pages are built elsewhere and then moved into place, which other threads see as one step.
   // A second, writable mapping would be shared with a forked child.
   const Align page(sys::Process::getPageSizeEstimate());
-  char *first = base + alignDown(address - base, page.value());
+  char *first = code.start + alignDown(address - code.start, page.value());
   char *last = alignUp(address + bytes.size(), page);
   const size_t size = last - first;
   char *pages = mapAnonymous(size, PROT_READ | PROT_WRITE, MAP_POPULATE);

@@ -1,6 +1,8 @@
 // The memory of one library.
 #pragma once
 
+#include "jit/link/CodeBudget.h"
+
 #include "llvm/ExecutionEngine/JITLink/JITLinkMemoryManager.h"
 
 namespace hone::jit {
@@ -10,7 +12,14 @@ namespace hone::jit {
 /// stack. Use it on one thread at a time.
 class Arena : public llvm::jitlink::JITLinkMemoryManager {
 public:
-  static llvm::Expected<std::unique_ptr<Arena>> create();
+  /// Of address space, in bytes.
+  struct Capacity {
+    size_t code, data;
+  };
+  /// Small enough that the C library's data is usually within reach too, as GCC's objects expect.
+  static constexpr Capacity programCapacity{size_t(256) << 20, size_t(512) << 20};
+
+  static llvm::Expected<std::unique_ptr<Arena>> create(CodeBudget &budget, Capacity capacity);
   ~Arena() override;
 
   /// Space for `write` to fill.
@@ -31,15 +40,17 @@ public:
 private:
   class Allocation;
   struct Range {
+    char *start;
     char *next;
     char *end;
   };
 
-  explicit Arena(char *base);
+  Arena(CodeBudget &budget, char *base, Capacity capacity);
   static llvm::Expected<char *> take(Range &range, uint64_t size, llvm::Align alignment,
                                      llvm::StringRef what);
 
-  char *base;
+  CodeBudget &budget;
+  uint64_t charged = 0;
   Range code, data;
   /// The code below this address has been written.
   char *committed;

@@ -220,7 +220,8 @@ Error Linker::search(orc::LookupState &state, const orc::SymbolLookupSet &symbol
             provider && !provider->yieldsToProcess
                 ? dlopen(provider->input.path.c_str(), RTLD_LAZY | RTLD_NOLOAD)
                 : nullptr);
-        if (void *address = findSymbol(library.get(), *name))
+        const bool isVisible = provider || hooks.mayUseProcess(*name);
+        if (void *address = isVisible ? findSymbol(library.get(), *name) : nullptr)
           found[name] = absolute(address);
         else
           rest.add(name, orc::SymbolLookupFlags::WeaklyReferencedSymbol);

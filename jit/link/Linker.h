@@ -24,6 +24,8 @@ public:
     std::function<void *(llvm::StringRef)> findSubstitute;
     /// Runs code that needs the dynamic linker's lock, on a thread that can't deadlock on it.
     std::function<void(llvm::function_ref<void()>)> withDynamicLinker;
+    /// Whether a name that no input defines may be sought in the process.
+    std::function<bool(llvm::StringRef)> mayUseProcess;
   };
 
   static llvm::Expected<std::unique_ptr<Linker>>

@@ -4,6 +4,8 @@
 #include "hone/hone.h"
 #include "runtime/Module.h"
 
+#include <forward_list>
+
 namespace hone::runtime {
 
 /// Diagnostics, with the C API's view of them.
@@ -42,6 +44,7 @@ struct hone_error {
 struct hone_options {
   llvm::StringMap<std::string> values;
   decltype(hone::jit::EngineOptions::onFailedCall) onFailedCall;
+  decltype(hone::jit::EngineOptions::onEvent) onEvent;
 };
 
 struct hone_inputs : hone::runtime::Inputs {};
@@ -51,6 +54,15 @@ struct hone_runtime {
 };
 
 struct hone_module {
-  std::unique_ptr<hone::runtime::Module> loaded;
-  hone::runtime::DiagnosticList diagnostics;
+  std::shared_ptr<hone::runtime::Module> loaded;
+  mutable std::mutex mutex;
+  /// Of each version, newest first. The host may still be reading older ones.
+  std::forward_list<hone::runtime::DiagnosticList> diagnostics;
+};
+
+struct hone_request : hone::jit::SpecializationRequest {};
+
+struct hone_specialization {
+  std::shared_ptr<hone::runtime::Module> module;
+  hone::jit::SpecializedFunction function;
 };

@@ -5,6 +5,7 @@ using llvm::createStringError;
 using llvm::Expected;
 using llvm::Twine;
 using namespace hone::runtime;
+using hone::jit::Signature;
 
 hone_inputs *hone_inputs_new() { return new hone_inputs; }
 
@@ -26,6 +27,26 @@ hone_error *hone_inputs_add_buffer(hone_inputs *inputs, const char *name, const 
   if (!inputs->buffers.try_emplace(name, static_cast<const char *>(bytes), size).second)
     return toHandle(createStringError("there is already a buffer named '" + Twine(name) + "'"));
   return hone_inputs_add_argument(inputs, name);
+}
+
+hone_error *hone_inputs_define(hone_inputs *inputs, const char *name, void *address) {
+  if (!inputs || !name || !address)
+    return nullArgument();
+  return toHandle(defineOnce(inputs->definitions, name, address));
+}
+
+hone_error *hone_inputs_link_module(hone_inputs *inputs, hone_module *module) {
+  if (!inputs || !module)
+    return nullArgument();
+  inputs->linkedModules.push_back(module->loaded);
+  return nullptr;
+}
+
+hone_error *hone_inputs_hide_process(hone_inputs *inputs) {
+  if (!inputs)
+    return nullArgument();
+  inputs->seesProcess = false;
+  return nullptr;
 }
 
 hone_error *hone_runtime_new(const hone_options *options, hone_runtime **runtime) {
@@ -55,7 +76,8 @@ static hone_error *load(hone_runtime &runtime, const Inputs &inputs, Module::Rol
   auto loaded = Module::load(runtime.shared, inputs, role, diagnostics);
   if (!loaded)
     return toHandle(loaded.takeError(), std::move(diagnostics));
-  module = new hone_module{std::move(*loaded), DiagnosticList(std::move(diagnostics))};
+  module = new hone_module{std::move(*loaded), {}, {}};
+  module->diagnostics.emplace_front(std::move(diagnostics));
   return nullptr;
 }
 
@@ -80,6 +102,13 @@ hone_error *hone_runtime_wait(hone_runtime *runtime) {
   return nullptr;
 }
 
+hone_error *hone_runtime_code_size(const hone_runtime *runtime, uint64_t *bytes) {
+  if (!runtime || !bytes)
+    return nullArgument();
+  *bytes = runtime->shared->engine->codeSize();
+  return nullptr;
+}
+
 void hone_module_delete(hone_module *module) { delete module; }
 
 const char *hone_module_name(const hone_module *module) {
@@ -87,13 +116,44 @@ const char *hone_module_name(const hone_module *module) {
 }
 
 const hone_diagnostic *hone_module_diagnostic(const hone_module *module, size_t index) {
-  return module ? module->diagnostics.at(index) : nullptr;
+  if (!module)
+    return nullptr;
+  const std::scoped_lock lock(module->mutex);
+  return module->diagnostics.front().at(index);
 }
 
 hone_error *hone_module_lookup(hone_module *module, const char *name, void **address) {
   if (!module || !name || !address)
     return nullArgument();
-  return toHandle(module->loaded->lookup(name).moveInto(*address));
+  return toHandle(module->loaded->library().lookup(name).moveInto(*address));
+}
+
+hone_error *hone_module_lookup_function(hone_module *module, const char *name,
+                                        const char *signature, void **address) {
+  if (!module || !name || !signature || !address)
+    return nullArgument();
+  Expected<Signature> parsed = Signature::parse(signature);
+  if (!parsed)
+    return toHandle(parsed.takeError());
+  return toHandle(module->loaded->library().lookup(name, &*parsed).moveInto(*address));
+}
+
+hone_error *hone_module_compile(hone_module *module, const char *name) {
+  if (!module)
+    return nullArgument();
+  hone::jit::Library &library = module->loaded->library();
+  return toHandle(name ? library.compile(name) : library.compileAll());
+}
+
+hone_error *hone_module_reload(hone_module *module, const hone_inputs *inputs) {
+  if (!module || !inputs)
+    return nullArgument();
+  std::vector<Diagnostic> diagnostics;
+  if (llvm::Error error = module->loaded->reload(*inputs, diagnostics))
+    return toHandle(std::move(error), std::move(diagnostics));
+  const std::scoped_lock lock(module->mutex);
+  module->diagnostics.emplace_front(std::move(diagnostics));
+  return nullptr;
 }
 
 hone_error *hone_module_run_main(hone_module *module, int argc, char **argv, int *status) {

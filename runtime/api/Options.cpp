@@ -12,8 +12,10 @@ Expected<Settings> hone::runtime::resolveSettings(const hone_options *options) {
   if (!options)
     return Settings::resolve({});
   Expected<Settings> settings = Settings::resolve(options->values);
-  if (settings)
+  if (settings) {
     settings->engine.onFailedCall = options->onFailedCall;
+    settings->engine.onEvent = options->onEvent;
+  }
   return settings;
 }
 
@@ -36,6 +38,26 @@ hone_error *hone_options_on_failed_call(hone_options *options, hone_failed_call_
     return nullArgument();
   options->onFailedCall = [=](const std::string &function, const std::string &cause) {
     callback(data, demangle(function).c_str(), cause.c_str());
+  };
+  return nullptr;
+}
+
+static hone_event_kind kindOf(const hone::jit::CompileEvent &event) {
+  if (!event.failure.empty())
+    return HONE_EVENT_FAILED;
+  if (event.tier == hone::jit::Tier::Baseline)
+    return HONE_EVENT_COMPILED;
+  return event.tier == hone::jit::Tier::Optimized ? HONE_EVENT_OPTIMIZED : HONE_EVENT_SPECIALIZED;
+}
+
+hone_error *hone_options_on_event(hone_options *options, hone_event_callback *callback,
+                                  void *data) {
+  if (!options || !callback)
+    return nullArgument();
+  options->onEvent = [=](const hone::jit::CompileEvent &event) {
+    const std::string function = demangle(event.function), cause = event.failure.str();
+    const hone_event view{kindOf(event), function.c_str(), cause.c_str(), event.seconds};
+    callback(data, &view);
   };
   return nullptr;
 }

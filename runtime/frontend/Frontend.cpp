@@ -83,7 +83,7 @@ private:
 
 /// Runs the jobs on new threads, since the caller's stack may be too small for a compiler. LLVM's
 /// thread pools have no say in the stack size, and abort when a thread can't be made.
-void runInParallel(ArrayRef<Job *> jobs) {
+void runInParallel(ArrayRef<Job *> jobs, unsigned limit) {
   struct Queue {
     ArrayRef<Job *> jobs;
     std::atomic<size_t> next = 0;
@@ -100,7 +100,7 @@ void runInParallel(ArrayRef<Job *> jobs) {
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, stackSize);
   const size_t wanted =
-      std::min<size_t>(jobs.size(), hardware_concurrency().compute_thread_count());
+      std::min<size_t>({jobs.size(), limit, hardware_concurrency().compute_thread_count()});
   SmallVector<pthread_t> threads;
   for (pthread_t thread;
        threads.size() < wanted && pthread_create(&thread, &attributes, drain, &queue) == 0;)
@@ -131,7 +131,7 @@ Expected<std::vector<Unit>> compileSources(const Arguments &arguments,
     if (!job.isDone())
       pending.push_back(&job);
   if (!pending.empty())
-    runInParallel(pending);
+    runInParallel(pending, options.threads);
 
   for (const Job &job : jobs)
     append_range(diagnostics, job.unit.diagnostics);

@@ -16,6 +16,8 @@ struct FrontendOptions {
   bool keepNames = false;
   /// Saves the time that freeing the compiler's memory takes.
   bool leakMemory = false;
+  /// The most sources that are compiled at once.
+  unsigned threads = UINT_MAX;
 };
 
 /// Gives one unit for each source, in order, compiling them in parallel. `buffers` stand in for the

@@ -19,6 +19,8 @@ hone_statistics Report::statistics() const {
   sums.units = frontend.units;
   sums.cached_units = frontend.cachedUnits;
   sums.frontend_seconds = frontend.seconds;
+  sums.specializations = library.specializations;
+  sums.reloads = library.reloads;
   sums.functions = library.functions.size();
   for (const jit::FunctionReport &function : library.functions) {
     sums.compiled_functions += function.tier >= jit::Tier::Baseline;

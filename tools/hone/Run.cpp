@@ -45,6 +45,10 @@ po::options_description describeOptions() {
   add("strict", "find every unresolved symbol before main starts");
   add("report", po::value<std::string>()->value_name("FILE")->implicit_value("", ""),
       "say what was bound and specialized: text on stderr, or JSON in FILE");
+  add("threads", po::value<std::string>()->value_name("N"),
+      "the most threads that compile; 1 does nothing in the background");
+  add("code-limit", po::value<std::string>()->value_name("SIZE"),
+      "stop optimizing once there is this much machine code");
   add("no-cache", "neither read nor write the cache");
   addCacheOptions(known);
   return known;

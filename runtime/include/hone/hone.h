@@ -22,6 +22,8 @@ typedef struct hone_options hone_options;
 typedef struct hone_inputs hone_inputs;
 typedef struct hone_runtime hone_runtime;
 typedef struct hone_module hone_module;
+typedef struct hone_request hone_request;
+typedef struct hone_specialization hone_specialization;
 
 /* Such as "0.1.0 (LLVM 22.1.8)". The string is static. */
 HONE_API const char *hone_version(void);
@@ -70,8 +72,12 @@ HONE_API void hone_options_delete(hone_options *options);
  *   tiering               adaptive (the default), baseline, optimized or stress
  *   cpu                   an older CPU to behave as
  *   strict                1 compiles everything reachable at load, so that no first call can fail
- *   cache-dir             by default $XDG_CACHE_HOME/hone
- *   cache-size            in bytes, or with k, m or g; by default 1g
+ *   threads               1 compiles only while a caller waits; 2 also optimizes hot code in the
+ *                         background; 3 or more also specializes there. It caps the sources that a
+ *                         load parses at once, too. By default there is no limit
+ *   code-limit            the most machine code to hold, in bytes, or with k, m or g. Past it,
+ * loads and specializations fail and nothing is optimized; first calls still work cache-dir by
+ * default $XDG_CACHE_HOME/hone cache-size            in bytes, or with k, m or g; by default 1g
  *   no-cache              1 neither reads nor writes the cache
  *   report                when a module is deleted or the process exits, 1 prints its report on
  *                         stderr, and a file name writes it there as JSON; implies count-guards
@@ -89,6 +95,29 @@ typedef void hone_failed_call_callback(void *data, const char *function, const c
 HONE_API hone_error *hone_options_on_failed_call(hone_options *options,
                                                  hone_failed_call_callback *callback, void *data);
 
+typedef enum hone_event_kind {
+  HONE_EVENT_COMPILED, /* A function has its first code. */
+  HONE_EVENT_OPTIMIZED,
+  HONE_EVENT_SPECIALIZED, /* On observed values, or on request. */
+  HONE_EVENT_FAILED       /* It couldn't be optimized or specialized, and keeps the code it has. */
+} hone_event_kind;
+
+typedef struct hone_event {
+  hone_event_kind kind;
+  const char *function; /* Demangled. */
+  const char *cause;    /* Empty unless it failed. */
+  double seconds;
+} hone_event;
+
+/* The event and its strings last for the call. */
+typedef void hone_event_callback(void *data, const hone_event *event);
+
+/* Sets what is told of each compile. The callback runs on hone's threads, on several at once, and
+ * must call neither hone nor loaded code. `data` may be NULL, and must outlive the runtime and its
+ * modules. */
+HONE_API hone_error *hone_options_on_event(hone_options *options, hone_event_callback *callback,
+                                           void *data);
+
 /* ---- What to load. One thread at a time may change it, and any number may load it. ---- */
 
 /* The caller owns the result. */
@@ -105,6 +134,18 @@ HONE_API hone_error *hone_inputs_add_argument(hone_inputs *inputs, const char *a
  * of other buffers, appears in messages and tells its language, as that of a real file does. */
 HONE_API hone_error *hone_inputs_add_buffer(hone_inputs *inputs, const char *name,
                                             const void *bytes, size_t size);
+
+/* Like hone_runtime_define, but only for what is loaded from these inputs, and it comes first. */
+HONE_API hone_error *hone_inputs_define(hone_inputs *inputs, const char *name, void *address);
+
+/* Lets the code use the global functions and variables of `module`, which come after the host's
+ * definitions and before libraries. What is loaded keeps `module` loaded. */
+HONE_API hone_error *hone_inputs_link_module(hone_inputs *inputs, hone_module *module);
+
+/* Keeps the code from seeing the process's symbols, the C library's included. It still sees what is
+ * defined for it, linked modules, libraries that are named as "-lm" is, and what compilers call
+ * unasked, such as memcpy. This catches mistakes; it is not a sandbox. */
+HONE_API hone_error *hone_inputs_hide_process(hone_inputs *inputs);
 
 /* ---- Runtimes. All but deletion is thread-safe. ---- */
 
@@ -127,24 +168,47 @@ HONE_API hone_error *hone_runtime_load(hone_runtime *runtime, const hone_inputs 
 HONE_API hone_error *hone_runtime_load_program(hone_runtime *runtime, const hone_inputs *inputs,
                                                hone_module **module);
 
-/* Returns once no hot function is waiting to be optimized. */
+/* Returns once no hot function is waiting to be optimized, and no specialization to be compiled. */
 HONE_API hone_error *hone_runtime_wait(hone_runtime *runtime);
+
+/* The bytes of machine code and constants that count against the option code-limit. */
+HONE_API hone_error *hone_runtime_code_size(const hone_runtime *runtime, uint64_t *bytes);
 
 /* ---- Modules. All but deletion is thread-safe. ---- */
 
 /* Runs the module's destructors and frees its code, which no thread may still be running. NULL is
- * allowed. The destructors of a module that is never deleted run at exit. */
+ * allowed. If it has specializations, or modules are linked against it, this happens when the last
+ * of those is deleted. The destructors of a module that is never deleted run at exit. */
 HONE_API void hone_module_delete(hone_module *module);
 
 /* The name of its first file, which lives as long as the module. Empty for NULL. */
 HONE_API const char *hone_module_name(const hone_module *module);
 
-/* A warning or note from loading it, counting from 0. NULL past the last, or for NULL. */
+/* A warning or note from its latest load, counting from 0. NULL past the last, or for NULL. */
 HONE_API const hone_diagnostic *hone_module_diagnostic(const hone_module *module, size_t index);
 
-/* Finds a global function or variable by the linker's name for it. The address is valid as long as
- * the module, and calls through it get faster by themselves. */
+/* Finds a global function or variable. `name` is the linker's, or a C++ name with or without its
+ * parameters, as c++filt spells it: "shape::area" or "shape::area(double)". The address is valid as
+ * long as the module, and calls through it get faster by themselves. */
 HONE_API hone_error *hone_module_lookup(hone_module *module, const char *name, void **address);
+
+/* The same, for a function that must fit `signature`, which also chooses among overloads. In one
+ * such as "void(ptr,i32,double)", the types are void, i1 (bool), i8, i16, i32, i64, float, double,
+ * ptr (references too) and other (anything else, such as a structure). A last "..." is allowed. */
+HONE_API hone_error *hone_module_lookup_function(hone_module *module, const char *name,
+                                                 const char *signature, void **address);
+
+/* Compiles a function now, so that its first call doesn't wait and can't fail. Its callees are left
+ * for their own first calls. If `name` is NULL, does all that a strict load would. */
+HONE_API hone_error *hone_module_compile(hone_module *module, const char *name);
+
+/* Loads a new version strictly and runs its constructors. Then every function that was looked up,
+ * specialized or linked against runs the new code at its old address. Other threads may be calling
+ * them. If one is missing or has another signature, or on any other error, nothing changes.
+ *
+ * The new version has new variables. Old versions and their variables stay in memory until the
+ * module is deleted, which is when their destructors run. */
+HONE_API hone_error *hone_module_reload(hone_module *module, const hone_inputs *inputs);
 
 /* Calls `main` on this thread with the process's environment, after any constructors that have yet
  * to run. `argv` ends with NULL and isn't copied: exit handlers may still read it. */
@@ -159,6 +223,8 @@ typedef struct hone_statistics {
   uint64_t specialized_functions; /* Those that are specialized. */
   uint64_t guard_hits;            /* Zero without the option count-guards. So are the misses. */
   uint64_t guard_misses;
+  uint64_t specializations; /* The distinct ones that the host holds. */
+  uint64_t reloads;         /* The other figures are of the latest version. */
   double frontend_seconds;
   double compile_seconds;
 } hone_statistics;
@@ -170,6 +236,42 @@ typedef enum hone_report_format { HONE_REPORT_TEXT, HONE_REPORT_JSON } hone_repo
 /* Says what was bound and specialized so far, and why not. The caller owns `*report`. */
 HONE_API hone_error *hone_module_report(const hone_module *module, hone_report_format format,
                                         char **report);
+
+/* ---- What to specialize on. One thread at a time may change it, and any number may use it. ----
+ */
+
+/* The caller owns the result. */
+HONE_API hone_request *hone_request_new(void);
+
+/* NULL is allowed. Specializations don't need the request that they came from. */
+HONE_API void hone_request_delete(hone_request *request);
+
+/* Gives an integer, float, double or pointer argument, counting from 0, the value at `value`. */
+HONE_API hone_error *hone_request_fix_argument(hone_request *request, unsigned index,
+                                               const void *value, size_t size);
+
+/* Promises that this memory holds what it did at hone_module_specialize whenever the specialization
+ * is called. Loads from it fold if their address is known: from a fixed argument, a global variable
+ * or a pointer in frozen memory. */
+HONE_API hone_error *hone_request_freeze(hone_request *request, const void *address, size_t size);
+
+/* ---- Specializations. All but deletion is thread-safe. ---- */
+
+/* Starts to specialize a function, which is found as by hone_module_lookup_function. Equal requests
+ * share their code, which never goes to the cache. The caller owns `*specialization`. */
+HONE_API hone_error *hone_module_specialize(hone_module *module, const char *name,
+                                            const char *signature, const hone_request *request,
+                                            hone_specialization **specialization);
+
+/* Has the function's own signature, and is valid as long as the specialization. Calls run generic
+ * code until the compile ends, and whenever a fixed argument has another value. NULL for NULL. */
+HONE_API void *hone_specialization_address(const hone_specialization *specialization);
+
+/* Waits for the compile, and returns its error. The address works either way. */
+HONE_API hone_error *hone_specialization_wait(hone_specialization *specialization);
+
+/* The last of those that share code frees it, so no thread may be running it. NULL is allowed. */
+HONE_API void hone_specialization_delete(hone_specialization *specialization);
 
 /* ---- The cache that `options`, which may be NULL, select. Both are thread-safe. ---- */
 

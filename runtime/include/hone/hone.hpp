@@ -3,81 +3,28 @@
 #ifndef HONE_HONE_HPP
 #define HONE_HONE_HPP
 
-#include "hone/hone.h"
+#include "hone/error.hpp"
+#include "hone/function.hpp"
 
-#include <memory>
-#include <stdexcept>
-#include <string>
 #include <string_view>
-#include <utility>
-#include <vector>
 
 namespace hone {
-
-enum class Severity {
-  Note = HONE_SEVERITY_NOTE,
-  Warning = HONE_SEVERITY_WARNING,
-  Error = HONE_SEVERITY_ERROR
-};
 
 enum class ReportFormat { Text = HONE_REPORT_TEXT, Json = HONE_REPORT_JSON };
 
 using Statistics = hone_statistics;
+using Event = hone_event;
 
-struct Diagnostic {
-  Severity severity;
-  std::string file;
-  unsigned line;
-  unsigned column;
-  std::string message;
-  /// As a compiler prints it.
-  std::string text;
-};
+class Module;
 
 namespace detail {
-
-template <auto destroy> struct Deleter {
-  template <typename T> void operator()(T *object) const { destroy(object); }
-};
-
-template <typename T, auto destroy> using Owner = std::unique_ptr<T, Deleter<destroy>>;
-
-template <typename T>
-std::vector<Diagnostic> copyDiagnostics(const T *owner,
-                                        const hone_diagnostic *(*get)(const T *, size_t)) {
-  std::vector<Diagnostic> copies;
-  while (const hone_diagnostic *next = get(owner, copies.size()))
-    copies.push_back({static_cast<Severity>(next->severity), next->file, next->line, next->column,
-                      next->message, next->text});
-  return copies;
-}
 
 inline std::string takeString(char *string) {
   return Owner<char, hone_string_delete>(string).get();
 }
 
-} // namespace detail
-
-class Error : public std::runtime_error {
-public:
-  /// Takes ownership of `error`.
-  explicit Error(hone_error *error)
-      : std::runtime_error(hone_error_message(error)), handle(error, hone_error_delete) {}
-
-  /// What the compiler said, if a load failed.
-  std::vector<Diagnostic> diagnostics() const {
-    return detail::copyDiagnostics(handle.get(), hone_error_diagnostic);
-  }
-
-private:
-  std::shared_ptr<hone_error> handle;
-};
-
-namespace detail {
-
-inline void check(hone_error *error) {
-  if (error)
-    throw Error(error);
+template <typename T> void *eraseType(T *address) {
+  return const_cast<void *>(reinterpret_cast<const volatile void *>(address));
 }
 
 } // namespace detail
@@ -94,6 +41,11 @@ public:
 
   Options &onFailedCall(hone_failed_call_callback *callback, void *data = nullptr) {
     detail::check(hone_options_on_failed_call(get(), callback, data));
+    return *this;
+  }
+
+  Options &onEvent(hone_event_callback *callback, void *data = nullptr) {
+    detail::check(hone_options_on_event(get(), callback, data));
     return *this;
   }
 
@@ -119,29 +71,25 @@ public:
     return *this;
   }
 
+  /// Gives a function or variable to this code alone.
+  template <typename T> Inputs &define(const std::string &name, T *address) {
+    detail::check(hone_inputs_define(get(), name.c_str(), detail::eraseType(address)));
+    return *this;
+  }
+
+  /// Lets the code use another module's functions and variables.
+  Inputs &link(const Module &module);
+
+  /// Leaves the code only the symbols that are defined, linked or in a named library.
+  Inputs &hideProcess() {
+    detail::check(hone_inputs_hide_process(get()));
+    return *this;
+  }
+
   hone_inputs *get() const { return handle.get(); }
 
 private:
   detail::Owner<hone_inputs, hone_inputs_delete> handle{hone_inputs_new()};
-};
-
-template <typename Signature> class Function;
-
-/// A plain function pointer, which is valid as long as its module.
-template <typename Result, typename... Parameters> class Function<Result(Parameters...)> {
-public:
-  using Pointer = Result (*)(Parameters...);
-
-  explicit Function(Pointer address) : address(address) {}
-
-  Result operator()(Parameters... arguments) const {
-    return address(std::forward<Parameters>(arguments)...);
-  }
-
-  Pointer get() const { return address; }
-
-private:
-  Pointer address;
 };
 
 /// Unloads when it is destroyed.
@@ -162,12 +110,24 @@ public:
     return address;
   }
 
+  /// Checks the signature, which also chooses among C++ overloads.
   template <typename Signature> Function<Signature> function(const std::string &name) const {
-    return Function<Signature>(reinterpret_cast<Signature *>(lookup(name)));
+    return Function<Signature>(get(), name);
   }
 
   template <typename T> T &variable(const std::string &name) const {
     return *static_cast<T *>(lookup(name));
+  }
+
+  /// Compiles one function, or all, ahead of the first call.
+  void compile(const std::string &name) { detail::check(hone_module_compile(get(), name.c_str())); }
+  void compile() { detail::check(hone_module_compile(get(), nullptr)); }
+
+  /// Puts a new version behind the same functions. If it throws, the old one keeps running.
+  void reload(const Inputs &inputs) { detail::check(hone_module_reload(get(), inputs.get())); }
+
+  void reload(const std::string &file, const std::vector<std::string> &flags = {}) {
+    reload(Inputs().addArguments({file}).addArguments(flags));
   }
 
   int runMain(int argc, char **argv) const {
@@ -194,6 +154,11 @@ private:
   detail::Owner<hone_module, hone_module_delete> handle;
 };
 
+inline Inputs &Inputs::link(const Module &module) {
+  detail::check(hone_inputs_link_module(get(), module.get()));
+  return *this;
+}
+
 class Runtime {
 public:
   explicit Runtime(const Options &options = {}) {
@@ -204,8 +169,7 @@ public:
 
   /// Gives a function or variable to the modules that are loaded from now on.
   template <typename T> void define(const std::string &name, T *address) {
-    auto *untyped = const_cast<void *>(reinterpret_cast<const volatile void *>(address));
-    detail::check(hone_runtime_define(get(), name.c_str(), untyped));
+    detail::check(hone_runtime_define(get(), name.c_str(), detail::eraseType(address)));
   }
 
   Module load(const Inputs &inputs) { return loadWith(hone_runtime_load, inputs); }
@@ -223,8 +187,14 @@ public:
   /// Loads the program that this process exists to run, for `Module::runMain`.
   Module loadProgram(const Inputs &inputs) { return loadWith(hone_runtime_load_program, inputs); }
 
-  /// Returns once no hot function is waiting to be optimized.
+  /// Returns once no compile is pending.
   void wait() { detail::check(hone_runtime_wait(get())); }
+
+  uint64_t codeSize() const {
+    uint64_t bytes = 0;
+    detail::check(hone_runtime_code_size(get(), &bytes));
+    return bytes;
+  }
 
   hone_runtime *get() const { return handle.get(); }
 
