@@ -21,3 +21,5 @@ endif()
 if(NOT HONE_SANITIZE)
   target_link_options(hone_command PRIVATE -static-libstdc++)
 endif()
+
+add_subdirectory(api-benchmark)

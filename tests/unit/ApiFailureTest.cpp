@@ -1,12 +1,8 @@
 // The public API, given wrong calls and bad code.
+#include "Checks.h"
 #include "ScratchFolder.h"
 
-#include <doctest/doctest.h>
-#include <hone/hone.hpp>
-
-using doctest::Contains;
-
-#define CHECK_FAILS(call, cause) CHECK_THROWS_WITH_AS(call, Contains(cause), hone::Error)
+#include <sstream>
 
 static bool rejectsNull(hone_error *error) {
   return std::string_view(hone::Error(error).what()).ends_with("was given a null argument");
@@ -36,6 +32,18 @@ TEST_CASE("null arguments are errors") {
   CHECK(rejectsNull(hone_module_run_main(module.get(), 0, nullptr, &status)));
   CHECK(rejectsNull(hone_module_statistics(module.get(), nullptr)));
   CHECK(rejectsNull(hone_module_report(nullptr, HONE_REPORT_TEXT, &text)));
+  CHECK(rejectsNull(hone_options_on_event(options.get(), nullptr, nullptr)));
+  CHECK(rejectsNull(hone_inputs_define(inputs.get(), nullptr, &status)));
+  CHECK(rejectsNull(hone_inputs_link_module(inputs.get(), nullptr)));
+  CHECK(rejectsNull(hone_inputs_hide_process(nullptr)));
+  CHECK(rejectsNull(hone_runtime_code_size(runtime.get(), nullptr)));
+  CHECK(rejectsNull(hone_module_lookup_function(module.get(), "a", nullptr, &address)));
+  CHECK(rejectsNull(hone_module_compile(nullptr, "a")));
+  CHECK(rejectsNull(hone_module_reload(module.get(), nullptr)));
+  CHECK(rejectsNull(hone_request_fix_argument(nullptr, 0, &status, sizeof status)));
+  CHECK(rejectsNull(hone_request_freeze(nullptr, &status, sizeof status)));
+  CHECK(rejectsNull(hone_module_specialize(module.get(), "a", "void()", nullptr, nullptr)));
+  CHECK(rejectsNull(hone_specialization_wait(nullptr)));
   CHECK(rejectsNull(hone_cache_describe(options.get(), nullptr)));
 }
 
@@ -44,6 +52,9 @@ TEST_CASE("accessors and deleters allow null") {
   CHECK(*hone_module_name(nullptr) == '\0');
   CHECK(!hone_error_diagnostic(nullptr, 0));
   CHECK(!hone_module_diagnostic(nullptr, 0));
+  CHECK(!hone_specialization_address(nullptr));
+  hone_specialization_delete(nullptr);
+  hone_request_delete(nullptr);
   hone_error_delete(nullptr);
   hone_string_delete(nullptr);
   hone_options_delete(nullptr);
@@ -58,6 +69,8 @@ TEST_CASE("bad options are refused") {
   CHECK_FAILS(options.set("tiering", "fast"), "'fast' is not adaptive");
   CHECK_FAILS(options.set("strict", "maybe"), "'maybe' is not 1 or 0");
   CHECK_FAILS(options.set("cache-size", "big"), "'big' is not a size");
+  CHECK_FAILS(options.set("code-limit", "0"), "'0' is not a size");
+  CHECK_FAILS(options.set("threads", "0"), "'0' is not a number from 1 up");
   CHECK_FAILS(options.set("report", "/no/such/folder/report.json"), "can be written");
   CHECK_FAILS(hone::Runtime{options.set("cpu", "abacus")}, "abacus");
 }
@@ -99,6 +112,39 @@ TEST_CASE("a failed load names the cause, and leaves the runtime usable") {
   CHECK_FAILS(runtime.loadBuffer("a.bc", "BC\xC0\xDE"), "a.bc");
   CHECK_FAILS(runtime.loadProgram(hone::Inputs().addBuffer("a.c", "int a;")), "main");
   CHECK(runtime.loadBuffer("a.c", "int a = 1;").variable<int>("a") == 1);
+}
+
+TEST_CASE("invalid IR is an error") {
+  CHECK_FAILS(hone::Runtime().loadBuffer("a.ll", R"(
+    define i32 @f() {
+      %early = add i32 %late, 1
+      %late = add i32 %early, 1
+      ret i32 %late
+    })"),
+              "does not dominate");
+}
+
+TEST_CASE("bitcode that is cut short anywhere is an error") {
+  std::ostringstream file;
+  file << std::ifstream(SMALL_BITCODE).rdbuf();
+  const std::string bitcode = file.str();
+  hone::Runtime runtime(hone::Options().set("strict").set("no-cache"));
+  auto call = [&](size_t size) {
+    const hone::Module module = runtime.loadBuffer("small.bc", bitcode.substr(0, size));
+    return module.function<unsigned(unsigned)>("step")(1);
+  };
+  REQUIRE(call(bitcode.size()) == 2);
+  size_t errors = 0;
+  for (size_t size = 0; size < bitcode.size(); ++size) {
+    try {
+      // The file ends with padding and tables that may not be needed.
+      const unsigned result = call(size);
+      CHECK(result == 2);
+    } catch (const hone::Error &) {
+      ++errors;
+    }
+  }
+  CHECK(errors > bitcode.size() * 9 / 10);
 }
 
 TEST_CASE("source can't crash the compiler by pragma or by depth") {

@@ -11,9 +11,15 @@ function(hone_add_unit_test name)
 endfunction()
 
 # These see only what a host sees.
-hone_add_unit_test(api ApiTest.cpp ApiFailureTest.cpp CHost.c)
+hone_add_unit_test(api ApiTest.cpp ApiFailureTest.cpp LinkingTest.cpp ReloadTest.cpp
+                   ResourceTest.cpp SpecializeTest.cpp CHost.c)
 target_link_libraries(unit_api PRIVATE hone::hone Threads::Threads)
+target_link_libraries(unit_api PRIVATE small_bitcode)
 set_source_files_properties(CHost.c PROPERTIES COMPILE_OPTIONS "-std=c99;-pedantic")
+
+hone_add_unit_test(concurrency ConcurrencyTest.cpp)
+target_link_libraries(unit_concurrency PRIVATE hone::hone Threads::Threads)
+set_tests_properties(unit/concurrency PROPERTIES LABELS concurrency)
 
 hone_add_unit_test(cache CacheStoreTest.cpp
                    "$<FILTER:$<TARGET_OBJECTS:hone_jit>,INCLUDE,/(CacheKey|CacheStore|FatalErrors)\\.>")

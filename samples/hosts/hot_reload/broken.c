@@ -1,0 +1,2 @@
+/* A version with a mistake in it, which the host refuses. */
+#error "the discount has yet to be decided"
