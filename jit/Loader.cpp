@@ -92,12 +92,21 @@ private:
       if (Error error = table.addNative(name, path, isWeak))
         return error;
     if (Error error = joinErrors(table.resolveAliases(),
-                                 Arena::create(program.services.codeBudget, Arena::programCapacity)
-                                     .moveInto(program.arena)))
+                                 createArena()))
       return error;
     if (Error error = defineRuntimeSymbols())
       return error;
     return joinErrors(createStubs(), placeSymbols());
+  }
+
+  Error createArena() {
+    // Native code may need to be near the C library instead, where the system puts it anyway.
+    const bool hasNativeCode = any_of(native.files, [](const NativeFile &file) {
+      return !file.input.implicit && !file.is(NativeInput::Kind::SharedLibrary);
+    });
+    return Arena::create(program.services.codeBudget, Arena::programCapacity,
+                         hasNativeCode ? nullptr : inputs.caller)
+        .moveInto(program.arena);
   }
 
   Error defineRuntimeSymbols() {

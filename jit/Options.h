@@ -70,6 +70,8 @@ struct LibraryInputs {
   std::vector<std::function<void *(llvm::StringRef)>> imports;
   /// Without this, the process provides only what compilers call unasked.
   bool seesProcess = true;
+  /// Code that is likely to call the library, which is placed near it. May be null.
+  const void *caller = nullptr;
   /// Lets libraries that are opened later see every global symbol, as `-rdynamic` does.
   bool exportAll = false;
   /// Compiles every function at load, so that no first call can fail.

@@ -110,6 +110,7 @@ Expected<Module::Translation> Module::translate(const Inputs &inputs, Role role,
   for (const std::shared_ptr<Module> &other : translation.linkedModules)
     linked.imports.emplace_back(std::bind_front(&jit::Library::exportSymbol, other->loaded.get()));
   linked.seesProcess = inputs.seesProcess;
+  linked.caller = role == Role::Library ? inputs.caller : nullptr;
   linked.exportAll = arguments->exportAll;
   linked.strict = settings.strict;
   translation.firstFile = arguments->firstFile;

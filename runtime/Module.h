@@ -21,6 +21,8 @@ struct Inputs {
   llvm::StringMap<void *> definitions;
   std::vector<std::weak_ptr<Module>> linkedModules;
   bool seesProcess = true;
+  /// Somewhere in the host's code.
+  const void *caller = nullptr;
 };
 
 /// All members are thread-safe.

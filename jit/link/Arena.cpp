@@ -17,9 +17,25 @@ Error systemError(const Twine &what) {
   return createStringError(code, "cannot " + what + ": " + code.message());
 }
 
-char *mapAnonymous(size_t size, int protection, int flags) {
-  void *memory = mmap(nullptr, size, protection, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
+char *mapAnonymous(size_t size, int protection, int flags, uintptr_t address = 0) {
+  void *memory = mmap(reinterpret_cast<void *>(address), size, protection, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
   return memory == MAP_FAILED ? nullptr : static_cast<char *>(memory);
+}
+
+/// A call takes three cycles more on Zen 3 if its target is in another 64 GiB region. This looks
+/// below the caller, since an executable's heap grows above it.
+char *reserveNear(const void *caller, size_t size) {
+  constexpr uint64_t regionSize = uint64_t(1) << 36, attempts = 8;
+  static std::atomic<uint64_t> attemptCount = 0;
+  const auto address = reinterpret_cast<uintptr_t>(caller);
+  const uint64_t room = address % regionSize;
+  for (uint64_t attempt = 0; attempt < attempts && room > 2 * size; ++attempt) {
+    const uint64_t gap = size + hash_value(++attemptCount) % (room - size);
+    if (char *base = mapAnonymous(size, PROT_NONE, MAP_NORESERVE | MAP_FIXED_NOREPLACE,
+                                  alignDown(address - gap, sys::Process::getPageSizeEstimate())))
+      return base;
+  }
+  return mapAnonymous(size, PROT_NONE, MAP_NORESERVE);
 }
 
 char *alignUp(char *address, Align alignment) {
@@ -78,8 +94,8 @@ private:
   std::vector<char> staged;
 };
 
-Expected<std::unique_ptr<Arena>> Arena::create(CodeBudget &budget, Capacity capacity) {
-  char *base = mapAnonymous(capacity.code + capacity.data, PROT_NONE, MAP_NORESERVE);
+Expected<std::unique_ptr<Arena>> Arena::create(CodeBudget &budget, Capacity capacity, const void *caller) {
+  char *base = reserveNear(caller, capacity.code + capacity.data);
   if (!base)
     return systemError("reserve address space");
   std::unique_ptr<Arena> arena(new Arena(budget, base, capacity));

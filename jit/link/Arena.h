@@ -19,7 +19,9 @@ public:
   /// Small enough that the C library's data is usually within reach too, as GCC's objects expect.
   static constexpr Capacity programCapacity{size_t(256) << 20, size_t(512) << 20};
 
-  static llvm::Expected<std::unique_ptr<Arena>> create(CodeBudget &budget, Capacity capacity);
+  /// If it can, it lies near `caller`, which may be null.
+  static llvm::Expected<std::unique_ptr<Arena>> create(CodeBudget &budget, Capacity capacity,
+                                                       const void *caller);
   ~Arena() override;
 
   /// Space for `write` to fill.

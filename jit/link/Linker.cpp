@@ -141,6 +141,9 @@ Expected<std::vector<void *>> Linker::link(ArrayRef<MemoryBufferRef> objects,
     auto interface = orc::getObjectFileInterface(jit->getExecutionSession(), object);
     if (!interface)
       return createFileError(object.getBufferIdentifier(), interface.takeError());
+    // An object that only adds to a named section has no symbol of its own to be wanted by.
+    if (interface->SymbolFlags.empty())
+      orc::addInitSymbol(*interface, jit->getExecutionSession(), object.getBufferIdentifier());
     if (names.empty())
       triggers.insert_range(make_first_range(interface->SymbolFlags));
     if (Error error = jit->getObjLinkingLayer().add(jit->getMainJITDylib(),

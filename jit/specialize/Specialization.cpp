@@ -21,7 +21,7 @@ Expected<std::unique_ptr<Specialization>> Specialization::create(Services &servi
 
 Error Specialization::createStub() {
   constexpr Arena::Capacity capacity{size_t(32) << 20, size_t(1) << 20};
-  if (Error error = Arena::create(services.codeBudget, capacity).moveInto(arena))
+  if (Error error = Arena::create(services.codeBudget, capacity, generic).moveInto(arena))
     return error;
   constexpr size_t count = sharedStubCount + 1;
   std::array<char, count * stubSize> code;

@@ -7,7 +7,11 @@ using llvm::Twine;
 using namespace hone::runtime;
 using hone::jit::Signature;
 
-hone_inputs *hone_inputs_new() { return new hone_inputs; }
+hone_inputs *hone_inputs_new() {
+  auto *inputs = new hone_inputs;
+  inputs->caller = __builtin_return_address(0);
+  return inputs;
+}
 
 void hone_inputs_delete(hone_inputs *inputs) { delete inputs; }
 
