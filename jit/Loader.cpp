@@ -91,8 +91,7 @@ private:
     for (const auto &[name, path, isWeak] : native.objectDefinitions)
       if (Error error = table.addNative(name, path, isWeak))
         return error;
-    if (Error error = joinErrors(table.resolveAliases(),
-                                 createArena()))
+    if (Error error = joinErrors(table.resolveAliases(), createArena()))
       return error;
     if (Error error = defineRuntimeSymbols())
       return error;

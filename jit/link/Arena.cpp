@@ -18,7 +18,8 @@ Error systemError(const Twine &what) {
 }
 
 char *mapAnonymous(size_t size, int protection, int flags, uintptr_t address = 0) {
-  void *memory = mmap(reinterpret_cast<void *>(address), size, protection, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
+  void *memory = mmap(reinterpret_cast<void *>(address), size, protection,
+                      MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
   return memory == MAP_FAILED ? nullptr : static_cast<char *>(memory);
 }
 
@@ -94,7 +95,8 @@ private:
   std::vector<char> staged;
 };
 
-Expected<std::unique_ptr<Arena>> Arena::create(CodeBudget &budget, Capacity capacity, const void *caller) {
+Expected<std::unique_ptr<Arena>> Arena::create(CodeBudget &budget, Capacity capacity,
+                                               const void *caller) {
   char *base = reserveNear(caller, capacity.code + capacity.data);
   if (!base)
     return systemError("reserve address space");
