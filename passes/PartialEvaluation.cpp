@@ -75,7 +75,7 @@ private:
     canonicalizeLoops.run(function, analyses);
     LoopInfo &loops = analyses.getResult<LoopAnalysis>(function);
     const size_t budget = room();
-    // A failed attempt spoils the form of its own loop and of those around it, but of no other.
+    // What a failed attempt leaves behind disturbs only its own loop and those around it.
     const bool changed = any_of(loops.getLoopsInPreorder(), [&](Loop *loop) {
       return unrollOverFrozenMemory(*loop, loops, task.memory, budget);
     });

@@ -206,7 +206,7 @@ bool unrollOverFrozenMemory(Loop &loop, LoopInfo &loops, const FrozenMemory &mem
                             size_t budget) {
   LoopBlocksRPO order(&loop);
   order.perform(&loops);
-  if (!loop.isLoopSimplifyForm() || !loop.isSafeToClone() ||
+  if (!loop.getLoopPreheader() || !loop.getLoopLatch() || !loop.isSafeToClone() ||
       containsIrreducibleCFG<const BasicBlock *>(order, loops))
     return false;
   // An attempt adds predecessors to the header, so they are all set up first.

@@ -12,7 +12,7 @@ namespace hone::passes {
 /// comes round again reuses its copy, so an interpreted program's own branches and loops become
 /// real ones. The loop remains for any value that isn't known.
 ///
-/// It must be in simplified and LCSSA form. Returns whether it was unrolled, which it isn't if that
+/// It must be in LCSSA form. Returns whether it was unrolled, which it isn't if that
 /// takes more than `budget` instructions. Either way, unreachable blocks may be left behind.
 bool unrollOverFrozenMemory(llvm::Loop &loop, llvm::LoopInfo &loops, const FrozenMemory &memory,
                             size_t budget);

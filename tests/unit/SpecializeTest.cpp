@@ -6,6 +6,7 @@
 
 #include <array>
 #include <optional>
+#include <random>
 #include <sstream>
 
 using hone::any;
@@ -150,6 +151,51 @@ TEST_CASE("an interpreter becomes its program, with that program's own loops") {
   code.replace(0, code.size(), "0.......");
   CHECK(factorialPlusTwo(code.data(), 5) == 122);
   CHECK(factorialPlusTwo(code.data(), 1) == 3);
+}
+
+TEST_CASE("a walk inside another loop unrolls, though it can leave both") {
+  const hone::Module module = hone::Runtime().load(sourceOf(R"(
+    int find(const int *banned, const int *values, int count) {
+      for (int i = 0; i < count; i++)
+        for (const int *next = banned; *next; next++)
+          if (*next == values[i]) return i;
+      return -1;
+    })"));
+  std::array banned{7, 9, 0};
+  const std::array values{1, 2, 9};
+  const auto find = module.function<Dot>("find").specialize(frozen(banned.data(), 3), any, any);
+  banned = {};
+  CHECK(find(banned.data(), values.data(), 3) == 2);
+}
+
+TEST_CASE("random programs give the same results when their interpreter is specialized") {
+  const hone::Module module = hone::Runtime().load(sourceOf(R"(
+    unsigned run(const unsigned char *code, unsigned x) {
+      static void *const handlers[] = {&&add, &&mix, &&swap, &&branch, &&repeat, &&jump, &&stop};
+      unsigned y = 1, fuel = 40, operand;
+      const unsigned char *next = code;
+    #define DISPATCH operand = next[1]; next += 2; goto *handlers[next[-2]]
+      DISPATCH;
+    add: x += operand; DISPATCH;
+    mix: y = y * 31 ^ x; DISPATCH;
+    swap: operand = x, x = y, y = operand; DISPATCH;
+    branch: if (x & 1 && fuel && fuel--) next = code + 2 * operand; DISPATCH;
+    repeat: for (unsigned i = 0; i < (y & 3); i++) x = x * 3 + operand; DISPATCH;
+    jump: if (fuel && fuel-- % 8 == 0) next = code + 2 * (y % (operand + 1)); DISPATCH;
+    stop: return x ^ y;
+    })"));
+  const auto run = module.function<unsigned(const uint8_t *, unsigned)>("run");
+  for (unsigned length = 1; length <= 24; ++length) {
+    CAPTURE(length);
+    std::minstd_rand random(length);
+    std::vector<uint8_t> code;
+    for (unsigned index = 0; index < length; ++index)
+      code.insert(code.end(), {uint8_t(random() % 6), uint8_t(random() % length)});
+    code.insert(code.end(), {6, 0});
+    const auto specialized = run.specialize(frozen(code.data(), code.size()), any);
+    for (unsigned input = 0; input < 16; ++input)
+      REQUIRE(specialized(code.data(), input) == run(code.data(), input));
+  }
 }
 
 TEST_CASE("a frozen format string folds, in library calls too") {
