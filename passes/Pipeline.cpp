@@ -1,5 +1,6 @@
 #include "passes/Pipeline.h"
 
+#include "passes/ConstantOffsets.h"
 #include "passes/Prepare.h"
 #include "passes/SimplifyValues.h"
 #include "passes/Specialize.h"
@@ -11,11 +12,6 @@
 #include "llvm/Transforms/Coroutines/CoroEarly.h"
 #include "llvm/Transforms/Coroutines/CoroSplit.h"
 #include "llvm/Transforms/IPO/AlwaysInliner.h"
-#include "llvm/Transforms/IPO/GlobalDCE.h"
-#include "llvm/Transforms/Scalar/EarlyCSE.h"
-#include "llvm/Transforms/Scalar/LICM.h"
-#include "llvm/Transforms/Scalar/SROA.h"
-#include "llvm/Transforms/Scalar/SeparateConstOffsetFromGEP.h"
 
 using namespace llvm;
 
@@ -106,6 +102,7 @@ void Pipeline::optimize(Module &module, const SpecializeOptions &options) {
   ModulePassManager late;
   late.addPass(createModuleToFunctionPassAdaptor(StrictFPPass()));
   late.addPass(builder.buildModuleOptimizationPipeline(level, phase));
+  late.addPass(createModuleToFunctionPassAdaptor(ConstantOffsetsPass()));
   late.run(module, state->moduleAnalyses);
   state->forget();
 }

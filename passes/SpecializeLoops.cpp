@@ -167,7 +167,8 @@ private:
 
 /// Moves an address such as `&columns[c]` out of the loops in which it doesn't change.
 void hoistAddresses(const LoopInfo &loops) {
-  for (const Loop *loop : reverse(loops.getLoopsInPreorder()))
+  const auto outerFirst = loops.getLoopsInPreorder();
+  for (const Loop *loop : reverse(outerFirst))
     for (BasicBlock *block : loop->blocks())
       for (Instruction &instruction : *block)
         if (auto *load = dyn_cast<LoadInst>(&instruction)) {
