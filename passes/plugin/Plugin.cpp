@@ -1,7 +1,13 @@
 // Registers hone's passes with opt.
 #include "passes/AArch64Model.h"
+#include "passes/Annotate.h"
 #include "passes/BindFMV.h"
+#include "passes/ConstantOffsets.h"
+#include "passes/Instrument.h"
+#include "passes/PinFloatingPoint.h"
+#include "passes/Prepare.h"
 #include "passes/SimplifyValues.h"
+#include "passes/Specialize.h"
 #include "passes/StrictFP.h"
 #include "passes/X86Model.h"
 #include "passes/plugin/FoldEstimatePrinter.h"
@@ -15,6 +21,31 @@ namespace hone::passes {
 namespace {
 
 using InnerPipeline = ArrayRef<PassBuilder::PipelineElement>;
+
+/// The JIT does this as it imports each function.
+struct PromoteLikelyCallsPass : PassInfoMixin<PromoteLikelyCallsPass> {
+  static PreservedAnalyses run(Function &function, FunctionAnalysisManager &) {
+    promoteLikelyCalls(function);
+    return PreservedAnalyses::none();
+  }
+};
+
+struct InstrumentPass : PassInfoMixin<InstrumentPass> {
+  static PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
+    for (Function &function : module)
+      if (!function.isDeclaration() && !function.hasOptNone() &&
+          !function.hasFnAttribute(Attribute::Naked))
+        instrument(function, (function.getName() + ".words").str());
+    return PreservedAnalyses::none();
+  }
+};
+
+void addSpecialize(ModulePassManager &passes) {
+  passes.addPass(createModuleToFunctionPassAdaptor(PromoteLikelyCallsPass()));
+  passes.addPass(SpecializeArgumentsPass());
+  passes.addPass(createModuleToFunctionPassAdaptor(SpecializeLoopsPass()));
+  passes.addPass(createModuleToFunctionPassAdaptor(SpecializeNotesPass()));
+}
 
 /// The CPU needn't be one that this machine can run, or even of its instruction set.
 Expected<std::optional<CpuModel>> parseCpu(StringRef parameter) {
@@ -42,7 +73,11 @@ bool addBindFMV(StringRef name, ModulePassManager &passes) {
 bool addModulePass(StringRef name, ModulePassManager &passes, InnerPipeline) {
   if (PassBuilder::checkParametrizedPassName(name, "hone-bind-fmv"))
     return addBindFMV(name, passes);
-  if (name == "hone-simplify-values")
+  if (name == "hone-instrument")
+    passes.addPass(InstrumentPass());
+  else if (name == "hone-specialize")
+    addSpecialize(passes);
+  else if (name == "hone-simplify-values")
     passes.addPass(SimplifyValuesPass());
   else if (name == "print<hone-fold-estimate>")
     passes.addPass(FoldEstimatePrinterPass());
@@ -52,9 +87,16 @@ bool addModulePass(StringRef name, ModulePassManager &passes, InnerPipeline) {
 }
 
 bool addFunctionPass(StringRef name, FunctionPassManager &passes, InnerPipeline) {
-  if (name != "hone-strict-fp")
+  if (name == "hone-prepare")
+    passes.addPass(PreparePass());
+  else if (name == "hone-pin-fp")
+    passes.addPass(PinFloatingPointPass());
+  else if (name == "hone-constant-offsets")
+    passes.addPass(ConstantOffsetsPass());
+  else if (name == "hone-strict-fp")
+    passes.addPass(StrictFPPass());
+  else
     return false;
-  passes.addPass(StrictFPPass());
   return true;
 }
 
