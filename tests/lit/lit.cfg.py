@@ -52,6 +52,7 @@ commands: dict[str, list[str | Path]] = {
     "%clang": [llvm / "clang"],
     "%opt": [llvm / "opt", "-load-pass-plugin", build / "lib/hone-passes.so"],
     "%python": [config.python],
+    "%show_report": [config.python, source / "tests/lit/Inputs/show_report.py"],
     "%samples": [source / "samples"],
 }
 config.substitutions += [(name, shlex.join(map(str, words))) for name, words in commands.items()]
