@@ -261,8 +261,8 @@ private:
     Linker::Hooks hooks{std::bind_front(&Program::findOwn, &self),
                         std::bind_front(&Program::findSubstitute, &self),
                         [&self](function_ref<void()> errand) {
-                          // Later, that would clear an error that the program has yet to read.
-                          if (self.isLoading && self.services.worker.isCurrent())
+                          // The caller may hold its lock, as a library's constructor does.
+                          if (self.services.worker.isCurrent())
                             self.services.worker.runOnCaller(errand);
                           else
                             errand();

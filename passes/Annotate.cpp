@@ -1,5 +1,7 @@
 #include "passes/Annotate.h"
 
+#include "passes/SettingsArrays.h"
+
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -30,16 +32,20 @@ void addBranchWeights(const ProbePlan &plan, ArrayRef<uint64_t> counters) {
   }
 }
 
-void addNote(Value &value, BasicBlock::iterator position, ArrayRef<Sample> samples, size_t column,
-             DescribeBits describe) {
+void noteSamples(Value &value, BasicBlock::iterator position, ArrayRef<Sample> samples,
+                 size_t column, DescribeBits describe) {
   SmallVector<Constant *, 32> seen;
   for (const Sample &sample : samples)
     if (sample[column] != unobserved)
       seen.push_back(describe(*value.getType(), sample[column]));
   const auto likely = likelyValues(seen);
-  if (likely.empty())
-    return;
+  if (!likely.empty())
+    addNote(value, position, likely);
+}
 
+} // namespace
+
+void addNote(Value &value, BasicBlock::iterator position, ArrayRef<Constant *> likely) {
   std::string name = notePrefix.str();
   raw_string_ostream(name) << *value.getType();
   IRBuilder<> builder(position->getParent(), position);
@@ -61,8 +67,6 @@ void addNote(Value &value, BasicBlock::iterator position, ArrayRef<Sample> sampl
   call->addFnAttr(Attribute::get(value.getContext(), "call-inline-cost", "0"));
 }
 
-} // namespace
-
 SmallVector<Constant *, maximumVariants> likelyValues(ArrayRef<Constant *> seen) {
   SmallMapVector<Constant *, size_t, 8> counts;
   for (Constant *value : seen)
@@ -82,11 +86,11 @@ void annotate(const ProbePlan &plan, const FunctionProfile &profile, DescribeBit
               bool noteArguments) {
   addBranchWeights(plan, profile.counters);
   for (auto [column, probe] : enumerate(plan.probes))
-    addNote(*probe, std::next(probe->getIterator()), profile.probeSamples, column, describe);
+    noteSamples(*probe, std::next(probe->getIterator()), profile.probeSamples, column, describe);
   if (noteArguments)
     for (auto [column, argument] : enumerate(plan.arguments))
-      addNote(*argument, plan.function.front().getFirstNonPHIOrDbgOrAlloca(),
-              profile.inputSamples.front(), column, describe);
+      noteSamples(*argument, plan.function.front().getFirstNonPHIOrDbgOrAlloca(),
+                  profile.inputSamples.front(), column, describe);
 }
 
 void attachSamples(Function &function, ArrayRef<Argument *> arguments, ArrayRef<Sample> samples,
@@ -103,10 +107,16 @@ void attachSamples(Function &function, ArrayRef<Argument *> arguments, ArrayRef<
     tuples.push_back(MDNode::get(function.getContext(), tuple));
   }
   function.setMetadata(samplesTag, MDNode::get(function.getContext(), tuples));
+  for (auto [column, argument] : enumerate(arguments))
+    if (argument && argument->getType()->isPointerTy() && !samples.empty() &&
+        samples[0][column] != unobserved &&
+        all_equal(map_range(samples, [&](const Sample &sample) { return sample[column]; })))
+      setLikelyAddress(*argument, samples[0][column]);
   // A likely callee has to be known early, for its body to be imported.
   for (auto [column, argument] : enumerate(arguments))
     if (argument && isCalled(*argument))
-      addNote(*argument, function.front().getFirstNonPHIOrDbgOrAlloca(), samples, column, describe);
+      noteSamples(*argument, function.front().getFirstNonPHIOrDbgOrAlloca(), samples, column,
+                  describe);
 }
 
 SmallVector<Constant *, maximumVariants> Note::constants() const {

@@ -41,6 +41,8 @@ struct Note {
   llvm::SmallVector<llvm::Constant *, maximumVariants> constants() const;
 };
 
+void addNote(llvm::Value &value, llvm::BasicBlock::iterator position,
+             llvm::ArrayRef<llvm::Constant *> likely);
 llvm::SmallVector<Note> findNotes(llvm::Function &function);
 
 /// Puts direct calls to the likely callees, behind guards, ahead of each noted indirect call.

@@ -30,6 +30,17 @@ SmallDenseMap<Value *, Value *> findPrivatePointers(const LoopRegion &region) {
     else
       ambiguous.insert_range(objects);
   }
+  // A call may return a pointer into its argument without capturing it.
+  SmallSetVector<const Value *, 8> sources(from_range, make_second_range(pointers));
+  sources.insert_range(ambiguous);
+  for (size_t index = 0; index < sources.size(); ++index)
+    if (auto *call = dyn_cast<CallBase>(sources[index]))
+      for (const Value *argument : call->args()) {
+        SmallVector<const Value *, 4> objects;
+        getUnderlyingObjects(argument, objects, nullptr, /*MaxLookup=*/0);
+        sources.insert_range(objects);
+        ambiguous.insert_range(objects);
+      }
   SmallDenseMap<const Value *, Value *> firstInto;
   SmallDenseMap<Value *, Value *> bases;
   for (auto [input, object] : pointers) {

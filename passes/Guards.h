@@ -32,6 +32,8 @@ struct SpecializeOptions {
   bool countGuards = false;
   /// Calls `missHook` when a guard inside the code fails.
   bool watchMisses = false;
+  /// Reads an integer from the running program, if that address is readable. It is only a hint.
+  std::optional<uint64_t> (*peek)(uint64_t address, unsigned size) = nullptr;
 };
 
 /// The most guards that one version has.

@@ -3,6 +3,7 @@
 #include "passes/Annotate.h"
 
 #include "llvm/ADT/PriorityQueue.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/InlineCost.h"
@@ -29,23 +30,37 @@ constexpr Allowance guessed{warm.frequency, 150, 25};
 constexpr StringLiteral hotInlineThreshold = "2000";
 /// The instructions that one compile may add, beyond as many as its root has.
 constexpr int64_t growthBudget = 4000;
-/// Holds how often a call is made for each call of its function. Inlining copies it.
-constexpr StringLiteral frequencyTag = "hone.frequency";
+/// LLVM's limit for a recursive caller. Stubs hide recursion, so any caller may be one.
+constexpr uint64_t largestInlinedFrame = 1024;
+/// Holds the bits of how often a call is made for each call of its function. Unlike metadata, an
+/// attribute survives when inlining turns the call into an `invoke`.
+constexpr StringLiteral frequencyTag = "hone-frequency";
+
+uint64_t stackSize(const Function &function) {
+  uint64_t size = 0;
+  for (const Instruction &instruction : instructions(function))
+    if (auto *slot = dyn_cast<AllocaInst>(&instruction))
+      size += slot->isStaticAlloca()
+                  ? slot->getAllocationSize(function.getDataLayout())->getKnownMinValue()
+                  : UINT32_MAX;
+  return size;
+}
 
 bool canInlineAtOnce(CallBase &call, Function &callee) {
   const Function &caller = *call.getCaller();
   auto isSame = [&](StringRef key) {
     return caller.getFnAttribute(key) == callee.getFnAttribute(key);
   };
-  return isSame("target-cpu") && isSame("target-features") && isSame("no-builtins") &&
-         caller.nullPointerIsDefined() == callee.nullPointerIsDefined() &&
+  // LLVM can take an inlined `restrict` for a fact about a caller's whole loop. Simplifying the
+  // callee first, as a native build does, keeps programs clear of that as far as it does there.
+  const bool hasRestrict = any_of(callee.args(), [](const Argument &argument) {
+    return argument.hasNoAliasAttr() && !argument.hasStructRetAttr();
+  });
+  return !hasRestrict && isSame("target-cpu") && isSame("target-features") &&
+         isSame("no-builtins") && caller.nullPointerIsDefined() == callee.nullPointerIsDefined() &&
          call.getCallingConv() == callee.getCallingConv() && !callee.isVarArg() &&
          AttributeFuncs::areInlineCompatible(caller, callee) &&
-         isInlineViable(callee).isSuccess() &&
-         none_of(instructions(callee), [](const Instruction &instruction) {
-           auto *slot = dyn_cast<AllocaInst>(&instruction);
-           return slot && !slot->isStaticAlloca();
-         });
+         isInlineViable(callee).isSuccess() && stackSize(callee) <= largestInlinedFrame;
 }
 
 class Inliner {
@@ -54,6 +69,7 @@ public:
 
   void run(Function &root, const BasicBlock &unit, std::vector<std::string> &names) {
     budget = growthBudget + root.getInstructionCount();
+    root.addFnAttr("inline-max-stacksize", std::to_string(largestInlinedFrame));
     tagFrequencies(root, unit);
     enqueueCalls(root, 1);
     while (!calls.empty() && budget > 0) {
@@ -91,24 +107,22 @@ private:
         const double frequency =
             double(frequencies.getBlockFreq(instruction.getParent()).getFrequency()) /
             double(frequencies.getBlockFreq(&unit).getFrequency());
-        instruction.setMetadata(frequencyTag,
-                                MDNode::get(context, ConstantAsMetadata::get(ConstantFP::get(
-                                                         Type::getDoubleTy(context), frequency))));
+        cast<CallBase>(instruction)
+            .addFnAttr(Attribute::get(context, frequencyTag,
+                                      std::to_string(bit_cast<uint32_t>(float(frequency)))));
       }
   }
 
-  void enqueue(Instruction &call, double callerFrequency, int origin) {
-    if (const MDNode *tag = call.getMetadata(frequencyTag))
-      calls.push(
-          {callerFrequency *
-               mdconst::extract<ConstantFP>(tag->getOperand(0))->getValueAPF().convertToDouble(),
-           &call, origin});
+  void enqueue(CallBase &call, double callerFrequency, int origin) {
+    if (uint32_t bits = 0; to_integer(call.getFnAttr(frequencyTag).getValueAsString(), bits))
+      calls.push({callerFrequency * bit_cast<float>(bits), &call, origin});
+    call.removeFnAttr(frequencyTag);
   }
 
   void enqueueCalls(Function &caller, double frequency) {
     for (Instruction &instruction : instructions(caller))
-      if (isa<CallBase>(instruction))
-        enqueue(instruction, frequency, -1);
+      if (auto *call = dyn_cast<CallBase>(&instruction))
+        enqueue(*call, frequency, -1);
   }
 
   const Allowance &allowanceFor(double frequency) const {

@@ -129,8 +129,7 @@ private:
 
     SmallVector<Value *> others;
     for (Value *input : inputs) {
-      if (!isObservable(*input->getType()) || isa<AllocaInst>(input) ||
-          region.observedCount == maximumObserved) {
+      if (!isObservable(*input->getType()) || region.observedCount == maximumObserved) {
         others.push_back(input);
         continue;
       }
@@ -201,13 +200,12 @@ std::optional<LoopRegion> findRegion(const Loop &loop, const LoopInfo &loopInfo,
 void pinExceptionSelectors(Function &function) {
   if (!function.hasPersonalityFn())
     return;
-  SmallSetVector<Value *, 4> types;
-  auto numberOf = [&](Value *type) { return 1 + (find(types, type) - types.begin()); };
+  SmallDenseMap<Value *, unsigned> types;
   for (Instruction &instruction : make_early_inc_range(instructions(function)))
     if (isMarker(instruction, Intrinsic::eh_typeid_for)) {
       Value *type = instruction.getOperand(0);
-      types.insert(type);
-      instruction.replaceAllUsesWith(ConstantInt::get(instruction.getType(), numberOf(type)));
+      const unsigned number = types.try_emplace(type, types.size() + 1).first->second;
+      instruction.replaceAllUsesWith(ConstantInt::get(instruction.getType(), number));
       instruction.eraseFromParent();
     }
   if (types.empty())
@@ -222,10 +220,12 @@ void pinExceptionSelectors(Function &function) {
     Value *selector = builder.CreateExtractValue(pad, 1);
     // A negative selector means that an exception specification was broken.
     Value *pinned = builder.CreateBinaryIntrinsic(Intrinsic::smin, selector, builder.getInt32(0));
-    for (Value *type : types) {
+    for (Value *type : pad->operands()) {
+      if (!types.contains(type))
+        continue;
       Value *own = builder.CreateIntrinsic(Intrinsic::eh_typeid_for, {type->getType()}, {type});
       pinned = builder.CreateSelect(builder.CreateICmpEQ(selector, own),
-                                    builder.getInt32(numberOf(type)), pinned);
+                                    builder.getInt32(types[type]), pinned);
     }
     Value *replacement = builder.CreateInsertValue(pad, pinned, 1);
     for (Use *use : uses)

@@ -119,8 +119,7 @@ Value *pin(CallInst &call) {
   if (intrinsic == Intrinsic::fmuladd || intrinsic == Intrinsic::experimental_constrained_fmuladd)
     return call.hasAllowContract() ? nullptr : pinMultiplyAdd(cast<IntrinsicInst>(call));
   const StringRef function = inexactFunction(call);
-  // An indirect call may turn out to be one of those.
-  if (function.empty() && !call.isIndirectCall())
+  if (function.empty())
     return nullptr;
   if (intrinsic != Intrinsic::not_intrinsic)
     return callLibrary(call, function);

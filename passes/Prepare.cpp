@@ -1,9 +1,12 @@
 #include "passes/Prepare.h"
 
 #include "passes/PinFloatingPoint.h"
+#include "passes/TailCalls.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/InstructionSimplify.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -37,37 +40,20 @@ void foldLiterals(Function &function) {
   }
 }
 
-/// Gives a call whose result is returned a `ret` of its own, and says whether there is one.
-bool exposeTailCalls(Function &function) {
-  auto endsInCall = [](BasicBlock *block, Value *result) {
-    Instruction *last = block->getTerminator()->getPrevNode();
-    auto *call = dyn_cast_if_present<CallInst>(last);
-    return call && !isa<IntrinsicInst>(call) && (!result || result == call);
-  };
-  bool found = false;
-  SmallVector<ReturnInst *> exits;
-  for (BasicBlock &block : function)
-    if (auto *exit = dyn_cast<ReturnInst>(block.getTerminator()))
-      exits.push_back(exit);
-  while (!exits.empty()) {
-    ReturnInst *exit = exits.pop_back_val();
-    BasicBlock *block = exit->getParent();
-    Value *result = exit->getReturnValue();
-    found |= endsInCall(block, result);
-    if (&*block->getFirstNonPHIIt() != exit)
-      continue;
-    for (BasicBlock *predecessor : to_vector(predecessors(block))) {
-      auto *jump = dyn_cast<BranchInst>(predecessor->getTerminator());
-      if (!jump || jump->isConditional())
-        continue;
-      result = exit->getReturnValue();
-      if (endsInCall(predecessor,
-                     result ? result->DoPHITranslation(block, predecessor) : nullptr) ||
-          &*predecessor->getFirstNonPHIIt() == jump)
-        exits.push_back(FoldReturnIntoUncondBranch(exit, block, predecessor));
-    }
+/// Keeps what a constant reveals later from changing what the code does.
+void pinOperations(Function &function) {
+  for (Instruction &instruction : instructions(function)) {
+    // A known callee mustn't become a builtin: `pow` would fold, and a wipe would be dropped.
+    if (auto *call = dyn_cast<CallBase>(&instruction); call && call->isIndirectCall())
+      call->addFnAttr(Attribute::NoBuiltin);
+    // `x << r | x >> (32 - r)` is undefined for 0, yet works natively, as the CPU masks the amount.
+    if (Type *type = instruction.getType(); instruction.isShift() &&
+                                            (type->isIntegerTy(32) || type->isIntegerTy(64)) &&
+                                            !isa<Constant>(instruction.getOperand(1)))
+      instruction.setOperand(
+          1, IRBuilder<>(&instruction)
+                 .CreateAnd(instruction.getOperand(1), type->getIntegerBitWidth() - 1));
   }
-  return found;
 }
 
 bool callsItself(const Function &function) {
@@ -96,6 +82,11 @@ PreservedAnalyses PreparePass::run(Function &function, FunctionAnalysisManager &
   // Branches stay branches until the profile has said which way they go.
   apply(SimplifyCFGPass(SimplifyCFGOptions().speculateBlocks(false)));
   apply(PinFloatingPointPass());
+  pinOperations(function);
+  // LLVM goes by the name to keep the loop in `strlen` from becoming a call to it. Tiers rename.
+  if (LibFunc known;
+      analyses.getResult<TargetLibraryAnalysis>(function).getLibFunc(function, known))
+    function.addFnAttr("no-builtins");
 
   // A program that needs no stack for its tail calls at -O2 must need none here.
   const bool hasTailCalls = exposeTailCalls(function);

@@ -42,8 +42,9 @@ bool deservesProbe(const Instruction &instruction, const Loop *loop) {
   if (!load && (!call || isa<IntrinsicInst>(call) || call->isInlineAsm() ||
                 isa<ReturnInst>(call->getNextNode())))
     return false;
+  // A volatile pointer to `memset` is how programs keep a wipe from being optimized away.
   if (isCalled(instruction))
-    return true;
+    return !instruction.isVolatile();
   if (loop && !couldBeInvariant(&instruction, *loop))
     return false;
   // Other pointers are worth knowing only if they lead to a constant table that a loop reads.

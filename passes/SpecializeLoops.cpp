@@ -1,14 +1,18 @@
 #include "passes/Annotate.h"
 #include "passes/LoopFields.h"
+#include "passes/SettingsArrays.h"
 #include "passes/Specialize.h"
 
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Transforms/Scalar/InstSimplifyPass.h"
+#include "llvm/Transforms/Scalar/LoopPassManager.h"
+#include "llvm/Transforms/Scalar/LoopRotation.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/LoopSimplify.h"
 
 using namespace llvm;
 
@@ -18,6 +22,13 @@ namespace {
 constexpr size_t sizeLimit = 1000, checkLimit = 16, attemptLimit = 6;
 /// In cycles.
 constexpr double checkCost = 8;
+
+/// The scopes of an inlined `restrict` parameter hold only within one trip.
+MemoryLocation acrossTrips(const LoadInst &load) {
+  MemoryLocation location = MemoryLocation::get(&load);
+  location.AATags.Scope = location.AATags.NoAlias = nullptr;
+  return location;
+}
 
 class LoopSpecializer {
 public:
@@ -63,6 +74,12 @@ public:
     IRBuilder<> builder(guard);
     SmallVector<Value *> conditions;
     const SmallVector<Assumption> assumptions = readFieldsOnce(builder, conditions);
+    // Scalar evolution follows few of the operations that the constants now fold.
+    for (BasicBlock *block : ReversePostOrderTraversal(&function))
+      if (blocks.contains(block))
+        for (Instruction &instruction : *block)
+          if (Constant *folded = ConstantFoldInstruction(&instruction, function.getDataLayout()))
+            instruction.replaceAllUsesWith(folded);
     guards.invalidate(function);
     const Loop &optimistic = *analyses.getResult<LoopAnalysis>(function).getLoopFor(header);
     auto &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
@@ -127,7 +144,7 @@ private:
       range.end = std::max(range.end, field.range.end);
       for (Instruction *writer : reads.writers)
         if (any_of(field.loads, [&](LoadInst *load) {
-              return isModSet(aliases.getModRefInfo(writer, MemoryLocation::get(load)));
+              return isModSet(aliases.getModRefInfo(writer, acrossTrips(*load)));
             }))
           checks.insert({writer, range.base});
     }
@@ -177,20 +194,8 @@ void hoistAddresses(const LoopInfo &loops) {
         }
 }
 
-} // namespace
-
-PreservedAnalyses SpecializeLoopsPass::run(Function &function, FunctionAnalysisManager &analyses) {
-  if (findNotes(function).empty() || analyses.getResult<LoopAnalysis>(function).empty())
-    return PreservedAnalyses::all();
-  // Just enough to show what is invariant. More would lose the `nsw` flags that the constants need.
-  FunctionPassManager cleanUp;
-  cleanUp.addPass(SROAPass(SROAOptions::PreserveCFG));
-  cleanUp.addPass(InstSimplifyPass());
-  cleanUp.addPass(LoopSimplifyPass());
-  cleanUp.run(function, analyses);
+void specializeLoops(Function &function, GuardBuilder &guards, FunctionAnalysisManager &analyses) {
   hoistAddresses(analyses.getResult<LoopAnalysis>(function));
-
-  GuardBuilder guards(options, analyses);
   // Outer loops first, since a guard there is tested least often.
   SmallPtrSet<const BasicBlock *, 8> tried;
   size_t attempts = 0;
@@ -205,6 +210,27 @@ PreservedAnalyses SpecializeLoopsPass::run(Function &function, FunctionAnalysisM
           tried.insert(specializer.specialize());
           return true;
         });
+}
+
+} // namespace
+
+PreservedAnalyses SpecializeLoopsPass::run(Function &function, FunctionAnalysisManager &analyses) {
+  const LoopInfo &loops = analyses.getResult<LoopAnalysis>(function);
+  if (loops.empty() ||
+      (findNotes(function).empty() && all_of(loops, std::mem_fn(&Loop::isInnermost))))
+    return PreservedAnalyses::all();
+  // Just enough to show what is invariant. More would lose the `nsw` flags that the constants need.
+  FunctionPassManager cleanUp;
+  cleanUp.addPass(SROAPass(SROAOptions::PreserveCFG));
+  cleanUp.addPass(InstSimplifyPass());
+  // Rotation makes a loop's first loads certain to happen once it is entered.
+  cleanUp.addPass(createFunctionToLoopPassAdaptor(LoopRotatePass()));
+  cleanUp.run(function, analyses);
+
+  GuardBuilder guards(options, analyses);
+  specializeLoops(function, guards, analyses);
+  if (noteSettingsArrays(function, guards, analyses))
+    specializeLoops(function, guards, analyses);
   return PreservedAnalyses::none();
 }
 

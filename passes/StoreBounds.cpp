@@ -49,6 +49,8 @@ public:
         product && product->getNumOperands() == 2 &&
         evolution.isLoopInvariant(product->getOperand(0), &loop))
       return scale(find(product->getOperand(1)), product->getOperand(0));
+    if (PHINode *cursor = asCursor(value))
+      return add(find(startOf(*cursor)), findDrift(*cursor));
     const ConstantRange range = evolution.getSignedRange(value).sextOrTrunc(64);
     if (range.getSignedMin().sge(-largestBlindReach) && range.getSignedMax().sle(largestBlindReach))
       return Bounds{evolution.getConstant(range.getSignedMin()),
@@ -58,14 +60,31 @@ public:
     return std::nullopt;
   }
 
-  void constrain(const Bounds &bounds, int64_t lowest, int64_t highest) {
-    constraints.append({{bounds.lowest, lowest, highest}, {bounds.highest, lowest, highest}});
+  /// The phi, if `value` is one of the loop's own that has no closed form, like `out` in
+  /// `if (keep) *out++ = x`.
+  PHINode *asCursor(const SCEV *value) const {
+    auto *unknown = dyn_cast<SCEVUnknown>(value);
+    auto *phi = unknown ? dyn_cast<PHINode>(unknown->getValue()) : nullptr;
+    return phi && loop.contains(phi) && loop.getLoopLatch() && findSource(phi) ? phi : nullptr;
   }
 
-  SmallVector<Constraint> constraints;
+  const SCEV *startOf(PHINode &cursor) const {
+    return evolution.getSCEV(
+        findSource(&cursor)->phi->getIncomingValueForBlock(loop.getLoopPreheader()));
+  }
 
-private:
-  const SCEV *widen(const SCEV *value) const { return evolution.getNoopOrSignExtend(value, word); }
+  /// How far a cursor gets from its start.
+  std::optional<Bounds> findDrift(PHINode &cursor) {
+    const Source within = *findSource(&cursor);
+    const std::optional<Source> trip =
+        findSource(within.phi->getIncomingValueForBlock(loop.getLoopLatch()));
+    const std::optional<Bounds> count =
+        findCount(evolution.getSymbolicMaxBackedgeTakenCount(&loop));
+    if (!trip || trip->phi != within.phi || !count)
+      return std::nullopt;
+    return add(Bounds{zero, evolution.getConstant(word, within.farthest)},
+               scale(Bounds{zero, count->highest}, evolution.getConstant(word, trip->farthest)));
+  }
 
   std::optional<Bounds> add(std::optional<Bounds> left, std::optional<Bounds> right) const {
     if (!left || !right)
@@ -73,6 +92,55 @@ private:
     return Bounds{evolution.getAddExpr(left->lowest, right->lowest),
                   evolution.getAddExpr(left->highest, right->highest)};
   }
+
+  void constrain(const Bounds &bounds, int64_t lowest, int64_t highest) {
+    constraints.append({{bounds.lowest, lowest, highest}, {bounds.highest, lowest, highest}});
+  }
+
+  SmallVector<Constraint> constraints;
+
+private:
+  /// A value is a phi of the loop's header plus between nothing and `farthest`.
+  struct Source {
+    PHINode *phi;
+    uint64_t farthest;
+  };
+
+  std::optional<Source> findSource(Value *value, unsigned depth = 4) const {
+    const SCEV *expression = evolution.getSCEV(value);
+    uint64_t step = 0;
+    if (auto *sum = dyn_cast<SCEVAddExpr>(expression); sum && sum->getNumOperands() == 2)
+      if (auto *constant = dyn_cast<SCEVConstant>(sum->getOperand(0))) {
+        step = constant->getAPInt().getLimitedValue();
+        expression = sum->getOperand(1);
+      }
+    auto *unknown = dyn_cast<SCEVUnknown>(expression);
+    auto *phi = unknown ? dyn_cast<PHINode>(unknown->getValue()) : nullptr;
+    if (!phi || !loop.contains(phi) || step > largestBlindReach || depth == 0)
+      return std::nullopt;
+    if (phi->getParent() == loop.getHeader())
+      return Source{phi, step};
+    std::optional<Source> merged;
+    for (Value *incoming : phi->incoming_values()) {
+      const std::optional<Source> source = findSource(incoming, depth - 1);
+      if (!source || (merged && merged->phi != source->phi))
+        return std::nullopt;
+      merged = {source->phi, std::max(source->farthest + step, merged ? merged->farthest : 0)};
+    }
+    return merged;
+  }
+
+  std::optional<Bounds> findCount(const SCEV *repeats) {
+    if (isa<SCEVCouldNotCompute>(repeats))
+      return std::nullopt;
+    const std::optional<Bounds> count = find(
+        evolution.getNoopOrZeroExtend(repeats, evolution.getWiderType(word, repeats->getType())));
+    if (count)
+      constrain(*count, 0, largestFactor);
+    return count;
+  }
+
+  const SCEV *widen(const SCEV *value) const { return evolution.getNoopOrSignExtend(value, word); }
 
   std::optional<Bounds> scale(std::optional<Bounds> bounds, const SCEV *factor) {
     if (!bounds)
@@ -106,14 +174,9 @@ private:
         !isa<SCEVCouldNotCompute>(repeats) && inner->contains(&user) && &user != inner->getHeader();
     if (!skipsLast)
       repeats = evolution.getSymbolicMaxBackedgeTakenCount(inner);
-    if (!recurrence.isAffine() || isa<SCEVCouldNotCompute>(repeats) ||
-        !evolution.isLoopInvariant(step, &loop))
+    const std::optional<Bounds> count = findCount(repeats);
+    if (!recurrence.isAffine() || !count || !evolution.isLoopInvariant(step, &loop))
       return std::nullopt;
-    const std::optional<Bounds> count = find(
-        evolution.getNoopOrZeroExtend(repeats, evolution.getWiderType(word, repeats->getType())));
-    if (!count)
-      return std::nullopt;
-    constrain(*count, 0, largestFactor);
     const SCEV *last =
         evolution.getMinusSCEV(count->highest, evolution.getConstant(word, skipsLast));
     return add(find(recurrence.getStart()),
@@ -139,12 +202,15 @@ Value *createDisjointCheck(IRBuilderBase &builder, const Loop &loop, Instruction
                            : evolution.getNoopOrZeroExtend(
                                  evolution.getSCEV(cast<MemIntrinsic>(writer).getLength()), word);
   const SCEV *base = evolution.getPointerBase(address);
-  if (!evolution.isLoopInvariant(base, &loop) || base->getType() != range.base->getType())
-    return nullptr;
   BoundsFinder finder(loop, *writer.getParent(), evolution);
-  const std::optional<Bounds> offsets = finder.find(evolution.removePointerBase(address));
+  std::optional<Bounds> offsets = finder.find(evolution.removePointerBase(address));
+  if (PHINode *cursor = finder.asCursor(base)) {
+    base = finder.startOf(*cursor);
+    offsets = finder.add(offsets, finder.findDrift(*cursor));
+  }
   const std::optional<Bounds> sizes = finder.find(size);
-  if (!offsets || !sizes)
+  if (!offsets || !sizes || !evolution.isLoopInvariant(base, &loop) ||
+      base->getType() != range.base->getType())
     return nullptr;
   finder.constrain(*sizes, 0, largestFactor);
 

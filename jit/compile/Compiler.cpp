@@ -16,6 +16,9 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/SmallVectorMemoryBuffer.h"
 
+#include <sys/uio.h>
+#include <unistd.h>
+
 using namespace llvm;
 
 namespace hone::jit {
@@ -65,6 +68,14 @@ std::vector<const Symbol *> findCertainCallees(Function &function, const SymbolT
           callees.push_back(callee);
   std::ranges::reverse(callees);
   return callees;
+}
+
+/// The program may have unmapped the address, so the kernel does the reading.
+std::optional<uint64_t> peek(uint64_t address, unsigned size) {
+  uint64_t value = 0;
+  const iovec local{&value, size}, remote{reinterpret_cast<void *>(address), size};
+  return process_vm_readv(getpid(), &local, 1, &remote, 1, 0) == size ? std::optional(value)
+                                                                      : std::nullopt;
 }
 
 /// Saves the jump through the stub.
@@ -262,7 +273,8 @@ Expected<OptimizedCode> Compiler::optimize(const OptimizeRequest &request) {
         if (request.countGuards)
           reader().takeRemarks();
         toolchain.optimization().optimize(module, {words, &code.log, request.specializeEverything,
-                                                   request.countGuards, request.watchMisses});
+                                                   request.countGuards, request.watchMisses,
+                                                   request.watchMisses ? peek : nullptr});
         if (toolchain.shouldContinue && !toolchain.shouldContinue())
           return Error::success();
         if (request.countGuards)

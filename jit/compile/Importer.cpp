@@ -55,6 +55,9 @@ private:
       consumeError(model.takeError());
       return nullptr;
     }
+    // A pointer to a section's first member may be meant for all of them.
+    if (isa<GlobalVariable>(*model) && model->hasSection())
+      return nullptr;
     return passes::offsetInto(*compiler.reader().declare(*symbol, *model, *module),
                               bits - reinterpret_cast<uint64_t>(symbol->address));
   }
@@ -147,7 +150,7 @@ private:
     for (GlobalVariable &variable : module->globals()) {
       const Symbol *symbol = sources.table.find(variable.getName());
       if (!symbol || !symbol->isConstant || symbol->isThreadLocal || symbol->bodyName.empty() ||
-          symbol->size > largestImportedConstant || variable.use_empty())
+          symbol->size > largestImportedConstant)
         continue;
       Expected<GlobalValue &> global = compiler.reader().find(*symbol);
       if (!global) {

@@ -32,12 +32,14 @@ const Symbol *Sources::findByAddress(uint64_t address) const {
   if (after == byAddress.begin())
     return nullptr;
   const Symbol *symbol = after[-1];
+  const Symbol *previous = after - byAddress.begin() > 1 ? after[-2] : nullptr;
+  // Two functions at one address, like `memcpy` and `memmove`, may have different contracts.
   if (symbol->isCallable)
-    return startOf(symbol) == address ? symbol : nullptr;
+    return startOf(symbol) == address && (!previous || startOf(previous) != address) ? symbol
+                                                                                     : nullptr;
   // A pointer past the end of one object can equal a pointer to the next, and yet can't stand in
   // for it. Most variables are padded to rule that out.
-  const bool touchesPrevious = after - byAddress.begin() > 1 && !after[-2]->isCallable &&
-                               startOf(after[-2]) + after[-2]->size == address;
+  const bool touchesPrevious = previous && startOf(previous) + previous->size == address;
   return symbol->isConstant && symbol->size <= largestImportedConstant &&
                  address < startOf(symbol) + symbol->size && !touchesPrevious
              ? symbol

@@ -165,6 +165,9 @@ Constant *UnitReader::declare(const Symbol &symbol, const GlobalValue &model,
   if (auto *function = dyn_cast<Function>(&declaration); function && isNew)
     for (auto kind : {Attribute::OptimizeNone, Attribute::NoInline})
       function->removeFnAttr(kind);
+  // Another unit may write what this one declares as constant.
+  if (auto *variable = dyn_cast<GlobalVariable>(&declaration); variable && !symbol.bodyName.empty())
+    variable->setConstant(symbol.isConstant);
   return &declaration;
 }
 
@@ -196,7 +199,8 @@ Expected<Function &> UnitReader::copyAlone(const Symbol &symbol, Module &destina
 
   // The copy has no debug information, whose verification would visit the whole unit's.
   std::string faults;
-  if (raw_string_ostream stream(faults); verified.insert(&symbol).second && !symbol.state && verifyFunction(copy, &stream)) {
+  if (raw_string_ostream stream(faults);
+      verified.insert(&symbol).second && !symbol.state && verifyFunction(copy, &stream)) {
     verified.erase(&symbol);
     return createStringError("invalid IR: " + StringRef(faults).trim());
   }

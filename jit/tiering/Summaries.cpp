@@ -14,6 +14,13 @@ constexpr size_t longestCachedChain = 4;
 
 bool isWide(const Version *version) { return version->record.code.log.usesWideValue; }
 
+/// A loop's exact count would give away the value that it ran to.
+uint64_t blur(uint64_t count) {
+  constexpr int keptBits = 3;
+  const int dropped = std::max(0, bit_width(count) - keptBits);
+  return count >> dropped << dropped;
+}
+
 VersionReport summarize(const Version &version) {
   const passes::SpecializationLog &log = version.record.code.log;
   VersionReport report;
@@ -64,8 +71,9 @@ StringMap<FunctionRecord> summarizeForCache(const std::deque<FunctionState> &fun
     FunctionRecord &record = records[function.symbol.name];
     record.baseline = function.baseline;
     if (function.words) {
-      record.counters = function.profile().counters;
-      record.workPerCall = workPerCall(function);
+      for (const uint64_t &counter : function.counters())
+        record.counters.push_back(blur(loadRelaxed(counter)));
+      record.workPerCall = blur(workPerCall(function));
     }
     if (observedAgain.contains(function.symbol.name))
       continue;

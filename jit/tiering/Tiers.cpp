@@ -178,7 +178,12 @@ void Tiers::onStale(Version &version) {
     if (FunctionState *callee = foreground.sources.table.find(name)->state; callee && callee->words)
       callee->restart(callee->sites.front());
   function.restart(site);
-  publish(*site.code, site.index ? nullptr : function.baselineEntry);
+  void *baseline = site.index ? nullptr : function.baselineEntry;
+  void *replaced = __atomic_exchange_n(site.code, baseline, __ATOMIC_SEQ_CST);
+  // A compile that was under way has just installed its code.
+  if (!site.isStale)
+    __atomic_compare_exchange_n(site.code, &baseline, replaced, false, __ATOMIC_SEQ_CST,
+                                __ATOMIC_SEQ_CST);
 }
 
 FunctionState *Tiers::lastBaselineCaller(const FunctionState &function) const {

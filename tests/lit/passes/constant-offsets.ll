@@ -68,3 +68,29 @@ define ptr @wraps_through_zext(ptr %array, i32 %at) {
   %place = getelementptr float, ptr %array, i64 %wide
   ret ptr %place
 }
+
+; CHECK-LABEL: define ptr @wraps_through_trunc(
+; CHECK-NEXT: %index = add nuw nsw i64 %at, 64
+; CHECK-NEXT: %narrow = trunc i64 %index to i8
+; CHECK-NEXT: %wide = zext i8 %narrow to i64
+; CHECK-NEXT: %place = getelementptr float, ptr %array, i64 %wide
+define ptr @wraps_through_trunc(ptr %array, i64 %at) {
+  %index = add nuw nsw i64 %at, 64
+  %narrow = trunc i64 %index to i8
+  %wide = zext i8 %narrow to i64
+  %place = getelementptr float, ptr %array, i64 %wide
+  ret ptr %place
+}
+
+; CHECK-LABEL: define ptr @wraps_through_trunc_and_sext(
+; CHECK-NEXT: %index = add nuw nsw i64 %at, 64
+; CHECK-NEXT: %narrow = trunc i64 %index to i8
+; CHECK-NEXT: %wide = sext i8 %narrow to i64
+; CHECK-NEXT: %place = getelementptr float, ptr %array, i64 %wide
+define ptr @wraps_through_trunc_and_sext(ptr %array, i64 %at) {
+  %index = add nuw nsw i64 %at, 64
+  %narrow = trunc i64 %index to i8
+  %wide = sext i8 %narrow to i64
+  %place = getelementptr float, ptr %array, i64 %wide
+  ret ptr %place
+}
