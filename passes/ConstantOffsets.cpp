@@ -1,7 +1,7 @@
 #include "passes/ConstantOffsets.h"
 
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/PatternMatch.h"
+#include "llvm/IR/Operator.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Scalar/LICM.h"
 #include "llvm/Transforms/Scalar/LoopPassManager.h"
@@ -13,20 +13,35 @@ namespace hone::passes {
 
 namespace {
 
-/// LLVM 22 moves a constant out of `sext(trunc(x + c))`, as if the truncation couldn't wrap.
-bool truncatesSum(const Instruction &instruction) {
-  using namespace PatternMatch;
-  return match(&instruction, m_Trunc(m_ZExtOrSExtOrSelf(m_CombineOr(
-                                 m_AddLike(m_Value(), m_Value()), m_Sub(m_Value(), m_Value()))))) &&
-         !all_of(instruction.users(), IsaPred<StoreInst>);
+/// LLVM 22 moves a constant out of `trunc(x + c)`, and out of an `inbounds` index `sext(x + c)`,
+/// though either may wrap.
+bool mayWrapUnnoticed(const Use &use) {
+  if (!isa<SExtInst, ZExtInst, GetElementPtrInst, BinaryOperator>(use.getUser()))
+    return false;
+  auto *sum = dyn_cast<AddOperator>(use);
+  return isa<TruncInst>(use) || (sum && isa<Instruction>(use) && !sum->hasNoSignedWrap() &&
+                                 sum->getType()->getScalarSizeInBits() < 64 &&
+                                 isa<SExtInst, GetElementPtrInst>(use.getUser()));
 }
 
 } // namespace
 
 PreservedAnalyses ConstantOffsetsPass::run(Function &function, FunctionAnalysisManager &analyses) {
-  if (any_of(instructions(function), truncatesSum) ||
-      SeparateConstOffsetFromGEPPass().run(function, analyses).areAllPreserved())
-    return PreservedAnalyses::all();
+  SmallVector<WeakVH> screens;
+  for (Instruction &instruction : instructions(function))
+    for (Use &use : instruction.operands())
+      if (mayWrapUnnoticed(use)) {
+        use.set(new FreezeInst(use, "", instruction.getIterator()));
+        screens.push_back(use.get());
+      }
+  const bool changed = !SeparateConstOffsetFromGEPPass().run(function, analyses).areAllPreserved();
+  for (Value *value : screens)
+    if (auto *screen = cast_if_present<FreezeInst>(value)) {
+      screen->replaceAllUsesWith(screen->getOperand(0));
+      screen->eraseFromParent();
+    }
+  if (!changed)
+    return PreservedAnalyses::allInSet<CFGAnalyses>();
   analyses.invalidate(function, PreservedAnalyses::allInSet<CFGAnalyses>());
   FunctionPassManager passes;
   passes.addPass(EarlyCSEPass());

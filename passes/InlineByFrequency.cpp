@@ -51,13 +51,8 @@ bool canInlineAtOnce(CallBase &call, Function &callee) {
   auto isSame = [&](StringRef key) {
     return caller.getFnAttribute(key) == callee.getFnAttribute(key);
   };
-  // LLVM can take an inlined `restrict` for a fact about a caller's whole loop. Simplifying the
-  // callee first, as a native build does, keeps programs clear of that as far as it does there.
-  const bool hasRestrict = any_of(callee.args(), [](const Argument &argument) {
-    return argument.hasNoAliasAttr() && !argument.hasStructRetAttr();
-  });
-  return !hasRestrict && isSame("target-cpu") && isSame("target-features") &&
-         isSame("no-builtins") && caller.nullPointerIsDefined() == callee.nullPointerIsDefined() &&
+  return isSame("target-cpu") && isSame("target-features") && isSame("no-builtins") &&
+         caller.nullPointerIsDefined() == callee.nullPointerIsDefined() &&
          call.getCallingConv() == callee.getCallingConv() && !callee.isVarArg() &&
          AttributeFuncs::areInlineCompatible(caller, callee) &&
          isInlineViable(callee).isSuccess() && stackSize(callee) <= largestInlinedFrame;

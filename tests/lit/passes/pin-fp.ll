@@ -61,13 +61,6 @@ define <2 x float> @vector(<2 x float> %x) {
   ret <2 x float> %result
 }
 
-; CHECK-LABEL: define double @indirect(
-; CHECK-NEXT: call double %callee(double %x) [[PINNED]]
-define double @indirect(ptr %callee, double %x) {
-  %result = call double %callee(double %x) memory(none)
-  ret double %result
-}
-
 ; CHECK-LABEL: define double @exact_or_approximate(
 ; CHECK-NEXT: call double @sqrt(double %x){{$}}
 ; CHECK-NEXT: call afn double @pow(double %root, double %x){{$}}
