@@ -22,6 +22,7 @@ hone_llvm_config(HONE_LLVM_INCLUDE_DIR --includedir)
 hone_llvm_config(HONE_LLVM_LIBRARY_DIR --libdir)
 hone_llvm_config(HONE_LLVM_BINARY_DIR --bindir)
 hone_llvm_config(llvm_has_rtti --has-rtti)
+hone_llvm_config(llvm_has_assertions --assertion-mode)
 
 add_library(hone_llvm_headers INTERFACE)
 target_include_directories(hone_llvm_headers SYSTEM INTERFACE ${HONE_LLVM_INCLUDE_DIR})
@@ -30,6 +31,8 @@ target_compile_options(hone_llvm_headers INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fn
 if(NOT llvm_has_rtti)
   target_compile_options(hone_llvm_headers INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)
 endif()
+# The layout of some of LLVM's classes depends on this, so it follows LLVM and not the build type.
+target_compile_options(hone_llvm_headers INTERFACE $<IF:$<BOOL:${llvm_has_assertions}>,-U,-D>NDEBUG)
 
 # Static, because loading libLLVM.so takes longer than running a small program. The archives are
 # named directly, since LLVM's and Clang's CMake targets may bring in the shared library.

@@ -24,8 +24,10 @@ constexpr StringRef implicitCallees[] = {"memcpy", "memmove",        "memset",  
 int doNothing() { return 0; }
 
 /// `RTLD_NEXT` means "after the caller's file", and the program's code is in none.
-__attribute__((disable_tail_calls)) void *findFromProgram(void *handle, const char *name) {
-  return dlsym(handle, name);
+void *findFromProgram(void *handle, const char *name) {
+  // This keeps it from being a tail call.
+  void *volatile address = dlsym(handle, name);
+  return address;
 }
 
 bool isAllocationOperator(StringRef name) {

@@ -12,7 +12,11 @@ using namespace llvm;
 extern "C" int __real___cxa_atexit(void (*function)(void *), void *argument, void *library);
 
 // A sanitizer would look for a signature in front of the program's functions.
+#ifdef __clang__
 #define CALLS_PROGRAM __attribute__((no_sanitize("function")))
+#else
+#define CALLS_PROGRAM
+#endif
 
 namespace hone::jit {
 

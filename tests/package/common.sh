@@ -4,7 +4,7 @@ set -euo pipefail
 
 checkout=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+trap 'if (($?)); then echo "Left $scratch to look at."; else rm -rf "$scratch"; fi' EXIT
 cd "$scratch"
 cp -r "$checkout/samples/hosts" .
 export HONE_CACHE_DIR=$scratch/cache
