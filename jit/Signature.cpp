@@ -57,9 +57,7 @@ std::pair<size_t, size_t> countOuterScalars(ArrayRef<StringRef> parameters) {
 Expected<Signature> Signature::parse(StringRef text) {
   Signature signature = split(text);
   auto isValue = [](StringRef type) { return sizeOf(type) || type == other; };
-  ArrayRef<StringRef> fixed = signature.parameters;
-  if (!fixed.empty() && fixed.back() == variadic)
-    fixed = fixed.drop_back();
+  const ArrayRef fixed = ArrayRef(signature.parameters).drop_back(signature.isVariadic());
   if (!text.contains('(') || !text.ends_with(")") || !all_of(fixed, isValue) ||
       (!isValue(signature.result) && signature.result != "void"))
     return createStringError("'" + text + "' is not a signature such as 'void(ptr,i32,double)'");
@@ -86,9 +84,12 @@ std::string Signature::describe(const GlobalValue &global) {
   return result + "(" + join(parameters, ",") + ")";
 }
 
+bool Signature::isVariadic() const { return !parameters.empty() && parameters.back() == variadic; }
+
 bool Signature::fits(StringRef calleeText) const {
   const Signature callee = split(calleeText);
-  if (callee.result.starts_with("cc") || (result != callee.result && result != other))
+  if (callee.result.starts_with("cc") || callee.isVariadic() != isVariadic() ||
+      (result != callee.result && result != other))
     return false;
   const ArrayRef<StringRef> given = parameters, taken = callee.parameters;
   const auto [leading, trailing] = countOuterScalars(given);
@@ -106,6 +107,8 @@ Expected<unsigned> Signature::locate(unsigned parameter, size_t size, StringRef 
     return createStringError("cannot fix argument " + Twine(parameter) + " of '" + text +
                              "': " + reason);
   };
+  if (isVariadic())
+    return refuse("the function is variadic; specialize one that takes a va_list");
   if (parameter >= parameters.size() || !sizeOf(parameters[parameter]))
     return refuse("it is not an integer, a float, a double or a pointer");
   if (size != sizeOf(parameters[parameter]))

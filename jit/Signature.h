@@ -18,6 +18,8 @@ struct Signature {
   /// The text for a function, an alias or an ifunc.
   static std::string describe(const llvm::GlobalValue &function);
 
+  bool isVariadic() const;
+
   /// Whether a caller with this signature may call a function that `describe` gave `callee` for.
   bool fits(llvm::StringRef callee) const;
 

@@ -199,9 +199,6 @@ void fixArguments(Function &function, ArrayRef<FixedArgument> arguments, Functio
   call->setAttributes(function.getAttributes().removeFnAttributes(function.getContext()));
   call->setCallingConv(function.getCallingConv());
   call->setIsNoInline();
-  // Nothing else passes on variable arguments.
-  if (function.isVarArg())
-    call->setTailCallKind(CallInst::TCK_MustTail);
   builder.CreateRet(call->getType()->isVoidTy() ? nullptr : call);
 }
 

@@ -17,7 +17,8 @@ struct FixedArgument {
   auto operator<=>(const FixedArgument &) const = default;
 };
 
-/// Replaces the arguments by constants. A call with other values is passed on to `generic`.
+/// Replaces the arguments by constants. A call with other values is passed on to `generic`, so the
+/// function must not be variadic.
 void fixArguments(llvm::Function &function, llvm::ArrayRef<FixedArgument> arguments,
                   llvm::FunctionCallee generic);
 

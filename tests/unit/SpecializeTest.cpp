@@ -303,6 +303,7 @@ TEST_CASE("frozen contents stay out of the cache") {
 TEST_CASE("bad requests are refused") {
   const hone::Module module = hone::Runtime().load(sourceOf(std::string(dotProduct) + R"(
     extern int absent;
+    int first(int count, ...) { return count; }
     int broken(void) { return absent; })"));
   auto request = [&](const char *name, const char *signature, unsigned index, size_t size) {
     const hone::detail::Owner<hone_request, hone_request_delete> owner(hone_request_new());
@@ -322,6 +323,7 @@ TEST_CASE("bad requests are refused") {
   CHECK_FAILS(request("dot", "i32(ptr,ptr,i32)", 3, 4), "cannot fix argument 3");
   CHECK_FAILS(request("dot", "i32(ptr)", 0, 8), "cannot call");
   CHECK_FAILS(request("dot", "what", 0, 8), "is not a signature");
+  CHECK_FAILS(request("first", "i32(i32,...)", 0, 4), "variadic");
   CHECK_FAILS(request("cross", "i32(ptr)", 0, 8), "no definition");
   CHECK_FAILS(module.function<int()>("broken").specialize(), "undefined symbol 'absent'");
 }
