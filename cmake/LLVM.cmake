@@ -31,7 +31,7 @@ target_compile_options(hone_llvm_headers INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fn
 if(NOT llvm_has_rtti)
   target_compile_options(hone_llvm_headers INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)
 endif()
-# The layout of some of LLVM's classes depends on this, so it follows LLVM and not the build type.
+# LLVM's headers declare other members without this, so it follows LLVM and not the build type.
 target_compile_options(hone_llvm_headers INTERFACE $<IF:$<BOOL:${llvm_has_assertions}>,-U,-D>NDEBUG)
 
 # Static, because loading libLLVM.so takes longer than running a small program. The archives are

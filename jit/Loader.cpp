@@ -97,7 +97,9 @@ private:
       return error;
     if (Error error = defineRuntimeSymbols())
       return error;
-    return joinErrors(createStubs(), placeSymbols());
+    if (Error error = createStubs())
+      return error;
+    return placeSymbols();
   }
 
   Error createArena() {
@@ -303,8 +305,9 @@ private:
         objects.push_back(*file.contents);
     if (Error error = program.linker->link(objects, {}).takeError())
       return error;
-    if (Error error =
-            joinErrors(findAddresses(), program.linker->find(implicitCallees).takeError()))
+    if (Error error = findAddresses())
+      return error;
+    if (Error error = program.linker->find(implicitCallees).takeError())
       return error;
     if (Error error = threadLocals.layOut(table, *program.linker))
       return error;
@@ -358,8 +361,9 @@ private:
       return Error::success();
     if (Error error = program.linker->openLibraries())
       return error;
-    return joinErrors(runOnWorker(&Loader::findAddresses),
-                      describeNativeThreadLocals(table, native, /*librariesAreOpen=*/true));
+    if (Error error = runOnWorker(&Loader::findAddresses))
+      return error;
+    return describeNativeThreadLocals(table, native, /*librariesAreOpen=*/true);
   }
 
   static constexpr const char *cxxLibrary = "libstdc++.so.6";
