@@ -36,6 +36,7 @@ bool isExported(const Symbol &symbol) {
 }
 
 const Symbol &definitionOf(const Symbol &symbol) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): symbols live in their table.
   return symbol.kind == Symbol::Kind::Alias ? *symbol.target : symbol;
 }
 

@@ -29,5 +29,5 @@ endfunction()
 add_host(minimal host.c "12 squared is 144" square.c)
 add_host(query_filter host.cpp "generic: +32017 rows\nspecialized: 32017 rows" filter.c)
 add_host(hot_reload host.cpp
-         "price\\(100\\) = 100\nprice\\(100\\) = 90\nkept the old version: broken.c:[^\n]*\nprice\\(100\\) = 90\nquotes logged by both versions"
+         "price\\(100\\) = 100\nprice\\(100\\) = 90\nkept the old version: cannot replace 'price'[^\n]*\nprice\\(100\\) = 90\nquotes logged by both versions"
          full_price.c discount.c broken.c)

@@ -1,2 +1,2 @@
-/* A version with a mistake in it, which the host refuses. */
-#error "the discount has yet to be decided"
+/* The host's pointer has another type, so this version is refused. */
+double price(double list_price) { return list_price * 0.8; }
