@@ -23,8 +23,8 @@ public:
   /// Whether this thread is in a job.
   bool isCurrent() const;
 
-  /// Ends the thread. Later jobs run on their callers, as they do if no thread can be started. A new
-  /// thread could be the process's last, and glibc would then call `exit` a second time.
+  /// Ends the thread. Later jobs run on their callers, as they do if no thread can be started. A
+  /// new thread could be the process's last, and glibc would then call `exit` a second time.
   void release();
 
   void beforeFork() { turn.lock(); }

@@ -40,6 +40,9 @@ public:
       return;
     for (Argument &argument : function.args())
       consider(argument);
+    // A table's entries steer once a known count has unrolled the loop that reads them.
+    if (!chosen.empty())
+      append_range(chosen, tables);
     const size_t limit =
         std::min<size_t>(maximumVariants, 1 + variantBudget / function.getInstructionCount());
     SmallVector<Tuple> tuples = findTuples();
@@ -87,6 +90,9 @@ private:
     if (!guards.options.everything) {
       const FoldEstimate estimate = guards.estimate(function, {{&argument, values.front()}});
       gain = estimate.saving / std::max(estimate.cost, 1.0);
+      if (!estimate.steers && values.size() == 1 &&
+          isa<GlobalVariable>(values.front()->stripInBoundsOffsets()))
+        return tables.push_back({&argument, values, gain});
       if (!estimate.steers)
         return guards.remark("`" + nameOf(argument) + "` steers nothing");
       if (values.size() > 1 && gain < minimumGainOfSeveral)
@@ -206,7 +212,7 @@ private:
   Function &function;
   const MDNode &samples;
   GuardBuilder &guards;
-  SmallVector<Candidate> chosen;
+  SmallVector<Candidate> chosen, tables;
 };
 
 /// A note keeps its value alive and its block in place, so one that leads nowhere has a price.

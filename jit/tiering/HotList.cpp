@@ -41,7 +41,6 @@ FunctionState &findRoot(FunctionState &function) {
 } // namespace
 
 void HotList::add(FunctionState &function) {
-  function.wasInlined = false;
   entries.push_back({&function, function.workWhenPostponed});
 }
 

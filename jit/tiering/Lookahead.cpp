@@ -18,7 +18,8 @@ bool Lookahead::compileNext(Compiler &compiler, bool instrumented) {
       current = expected.back();
   }
   lock.unlock();
-  std::optional<BaselineCode> code = expectedToOptional(compiler.compileBaseline(*current, instrumented));
+  std::optional<BaselineCode> code =
+      expectedToOptional(compiler.compileBaseline(*current, instrumented));
   lock.lock();
   if (code) {
     append_range(expected, code->certainCallees);

@@ -159,6 +159,7 @@ void Tiers::onHot(FunctionState &function) {
   const scope_exit leave([&] { --activeHooks; });
   if (isRetired)
     return;
+  function.wasInlined = false;
   if (services.options.tiering == Tiering::Stress || !services.options.backgroundThreads ||
       !services.scheduler.isOpen())
     services.worker.run([&] { optimize(function, foreground); });

@@ -33,7 +33,7 @@ def generate(seed: int, scale: float = 1) -> str:
     kinds = choose_kinds(random)
     lines = _declarations(random, kinds)
     callees: list[Callee] = []
-    for _ in range(random.randint(1, 3)):
+    for _ in range(random.randint(1, 2)):
         lines += _function(random, kinds, callees)
     main, work_per_round = _main(random, kinds, callees)
     rounds = int(_WORK * scale / work_per_round)
@@ -62,7 +62,7 @@ def _function(random: Random, kinds: dict[str, Kind], callees: list[Callee]) -> 
     body.emit(_LOCALS)
     body.block(depth=1)
     if random.random() < 0.8:
-        body.loop(depth=3)
+        body.loop(depth=random.choice([2, 2, 3]))
     if recursive:
         body.emit("if (depth > 0)")
         body.call(Callee(name, own, recursive, work=0), "depth - 1")
@@ -97,7 +97,7 @@ def _main(random: Random, kinds: dict[str, Kind], callees: list[Callee]) -> tupl
         body.change_setting()
     if random.random() < 0.7:
         body.aim_alias()
-    body.block(depth=2)
+    body.block(depth=random.choice([1, 1, 2]))
     for callee in callees:
         body.call(callee)
     if random.random() < 0.5:
