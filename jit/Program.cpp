@@ -1,5 +1,6 @@
 #include "jit/Program.h"
 
+#include "jit/CallsProgram.h"
 #include "llvm/Demangle/Demangle.h"
 
 #include <cstdio>
@@ -10,13 +11,6 @@ using namespace llvm;
 // hone's own static destructors are diverted, so that they never run. A program's must.
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
 extern "C" int __real___cxa_atexit(void (*function)(void *), void *argument, void *library);
-
-// A sanitizer would look for a signature in front of the program's functions.
-#ifdef __clang__
-#define CALLS_PROGRAM __attribute__((no_sanitize("function")))
-#else
-#define CALLS_PROGRAM
-#endif
 
 namespace hone::jit {
 

@@ -53,6 +53,13 @@ bool deservesProbe(const Instruction &instruction, const Loop *loop) {
   return couldSteer(instruction);
 }
 
+/// LLVM takes a branch to a call that never returns as unlikely without being told.
+bool guardsError(const Instruction &terminator) {
+  return isa<BranchInst>(terminator) && any_of(successors(&terminator), [](const BasicBlock *next) {
+           return isa<UnreachableInst>(next->getTerminator());
+         });
+}
+
 } // namespace
 
 bool isCalled(const Value &value) {
@@ -81,7 +88,8 @@ ProbePlan::ProbePlan(Function &function)
       if (deservesProbe(instruction, loop))
         probes.push_back(&instruction);
     Instruction *terminator = block.getTerminator();
-    if (isa<BranchInst, SwitchInst>(terminator) && terminator->getNumSuccessors() > 1)
+    if (isa<BranchInst, SwitchInst>(terminator) && terminator->getNumSuccessors() > 1 &&
+        !guardsError(*terminator))
       branches.push_back(terminator);
   }
 }

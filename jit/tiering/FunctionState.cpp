@@ -22,10 +22,12 @@ void FunctionState::attach(uint64_t *baselineWords) {
     site.countdown = reinterpret_cast<int64_t *>(siteWords);
     site.code = index ? &site.continuation : symbol.slot;
     site.inputs.resize(siteLayout.inputCount);
-    siteWords[1] = reinterpret_cast<uint64_t>(&site);
   }
   probes.resize(layout.probeCount);
   std::fill_n(words + layout.firstProbe(), layout.probeCount, passes::unobserved);
+  // The hook acquires this. The jump through the slot orders it too, but no sanitizer can see that.
+  for (Site &site : sites)
+    __atomic_store_n(site.countdown + 1, reinterpret_cast<int64_t>(&site), __ATOMIC_RELEASE);
 }
 
 uint64_t FunctionState::recentWork() const {

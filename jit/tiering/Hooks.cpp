@@ -1,5 +1,6 @@
 #include "jit/tiering/Hooks.h"
 
+#include "jit/CallsProgram.h"
 #include "jit/tiering/Tiers.h"
 
 #include "llvm/ADT/StringSwitch.h"
@@ -40,11 +41,10 @@ void observe(Site &site, const uint64_t *frame) {
     function.tiers.onHot(function);
 }
 
-// The continuation may throw, or be left by `longjmp`, so nothing here has a destructor. Sanitizers
-// would look for a signature in front of it.
-__attribute__((no_sanitize("function", "thread"))) int sample(uint64_t *siteWords,
-                                                              uint64_t *frame) {
-  Site &site = *reinterpret_cast<Site *>(siteWords[1]);
+// The continuation may throw, or be left by `longjmp`, so nothing here has a destructor.
+__attribute__((no_sanitize("thread"))) CALLS_PROGRAM int sample(uint64_t *siteWords,
+                                                                uint64_t *frame) {
+  Site &site = *reinterpret_cast<Site *>(__atomic_load_n(&siteWords[1], __ATOMIC_ACQUIRE));
   if (void *continuation = loadRelaxed(site.continuation)) {
     site.period.store(0, std::memory_order_relaxed);
     storeRelaxed(*site.countdown, 0);
