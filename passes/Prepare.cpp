@@ -56,6 +56,13 @@ void pinOperations(Function &function) {
   }
 }
 
+/// A cheap test: SROA can do nothing for a slot that is itself passed to a function.
+bool maySplit(const Instruction &instruction) {
+  return isa<AllocaInst>(instruction) && none_of(instruction.users(), [](const User *user) {
+           return isa<CallBase>(user) && !isa<IntrinsicInst>(user);
+         });
+}
+
 bool callsItself(const Function &function) {
   return any_of(function.users(), [&](const User *user) {
     auto *call = dyn_cast<CallInst>(user);
@@ -73,7 +80,7 @@ PreservedAnalyses PreparePass::run(Function &function, FunctionAnalysisManager &
   changed();
   // This is much the quicker of the two, and usually leaves nothing for the other.
   apply(PromotePass());
-  if (any_of(function.front(), IsaPred<AllocaInst>))
+  if (any_of(function.front(), maySplit))
     apply(SROAPass(SROAOptions::PreserveCFG));
   foldLiterals(function);
   apply(LowerExpectIntrinsicPass());

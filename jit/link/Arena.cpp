@@ -112,6 +112,7 @@ Arena::Arena(CodeBudget &budget, char *base, Capacity capacity)
 
 Arena::~Arena() {
   munmap(code.start, data.end - code.start);
+  munmap(spare.next, spare.end - spare.next);
   budget.giveBack(charged);
 }
 
@@ -146,6 +147,19 @@ Expected<char *> Arena::allocateFarData(uint64_t size, Align alignment) {
   return alignUp(memory, alignment);
 }
 
+char *Arena::takeSparePages(size_t size) {
+  constexpr size_t largestBatch = 256 << 10;
+  if (size > size_t(spare.end - spare.next)) {
+    munmap(spare.next, spare.end - spare.next);
+    // Batches grow with the code, so that a small module pays for no page that it doesn't use.
+    const size_t batch =
+        std::max(size, std::min<size_t>(largestBatch, 2 * (committed - code.start)));
+    spare.next = mapAnonymous(batch, PROT_READ | PROT_WRITE, MAP_POPULATE);
+    spare.end = spare.next ? spare.next + batch : nullptr;
+  }
+  return spare.next ? std::exchange(spare.next, spare.next + size) : nullptr;
+}
+
 Error Arena::write(char *address, ArrayRef<char> bytes) {
   if (bytes.empty() || address >= code.end) {
     std::ranges::copy(bytes, address);
@@ -157,7 +171,7 @@ Error Arena::write(char *address, ArrayRef<char> bytes) {
   char *first = code.start + alignDown(address - code.start, page.value());
   char *last = alignUp(address + bytes.size(), page);
   const size_t size = last - first;
-  char *pages = mapAnonymous(size, PROT_READ | PROT_WRITE, MAP_POPULATE);
+  char *pages = takeSparePages(size);
   if (!pages)
     return systemError("allocate memory for code");
   // Linking one object can finish another that lies after it, so every page below must be readable.

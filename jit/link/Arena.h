@@ -48,12 +48,15 @@ private:
   };
 
   Arena(CodeBudget &budget, char *base, Capacity capacity);
+  char *takeSparePages(size_t size);
   static llvm::Expected<char *> take(Range &range, uint64_t size, llvm::Align alignment,
                                      llvm::StringRef what);
 
   CodeBudget &budget;
   uint64_t charged = 0;
   Range code, data;
+  /// Mapped ahead for `write`.
+  Range spare{};
   /// The code below this address has been written.
   char *committed;
   std::vector<llvm::sys::OwningMemoryBlock> farBlocks;
