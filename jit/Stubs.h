@@ -2,6 +2,7 @@
 #pragma once
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
 
 #include <cstdint>
 
@@ -33,7 +34,8 @@ void writeStubs(llvm::MutableArrayRef<char> table, uintptr_t address, void **slo
 /// The code inside a stub that calls the handler. A slot starts out pointing to it.
 void *resolverOf(void *stub);
 
-/// Works around the linker's faults on this instruction set, before it prunes `graph`.
-void adjustRelocations(llvm::jitlink::LinkGraph &graph);
+/// Works around the linker's faults on this instruction set, before it prunes `graph`, and
+/// refuses what it would get wrong.
+llvm::Error adjustRelocations(llvm::jitlink::LinkGraph &graph);
 
 } // namespace hone::jit

@@ -34,9 +34,8 @@ void keepImplicitlyUsedSections(jitlink::LinkGraph &graph) {
 void LinkRecorder::modifyPassConfig(orc::MaterializationResponsibility &, jitlink::LinkGraph &,
                                     jitlink::PassConfiguration &passes) {
   passes.PrePrunePasses.emplace_back([](jitlink::LinkGraph &graph) {
-    adjustRelocations(graph);
     keepImplicitlyUsedSections(graph);
-    return Error::success();
+    return adjustRelocations(graph);
   });
   passes.PostPrunePasses.emplace_back([this](jitlink::LinkGraph &graph) {
     bindKnownSymbols(graph);

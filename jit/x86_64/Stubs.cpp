@@ -69,7 +69,7 @@ void writeStubs(MutableArrayRef<char> table, uintptr_t address, void **slots,
 
 void *resolverOf(void *stub) { return static_cast<char *>(stub) + indirectJumpSize; }
 
-void adjustRelocations(jitlink::LinkGraph &graph) {
+Error adjustRelocations(jitlink::LinkGraph &graph) {
   // JITLink turns a call through the GOT into an absolute one if the target's address fits in 32
   // bits, as in a non-PIE host, though x86 has no such call (llvm-project issue 190968).
   for (jitlink::Block *block : graph.blocks())
@@ -77,7 +77,12 @@ void adjustRelocations(jitlink::LinkGraph &graph) {
       if (edge.getKind() == jitlink::x86_64::RequestGOTAndTransformToPCRel32GOTLoadRelaxable) {
         edge.setKind(jitlink::x86_64::RequestGOTAndTransformToDelta32);
         edge.setAddend(edge.getAddend() - 4);
+      } else if (edge.getKind() == jitlink::x86_64::RequestTLSDescInGOTAndTransformToDelta32) {
+        return createStringError(graph.getName() +
+                                 " uses a thread-local variable, which a native " +
+                                 "object can't: give its source, or link it as a shared library");
       }
+  return Error::success();
 }
 
 } // namespace hone::jit
