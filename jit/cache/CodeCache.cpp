@@ -31,6 +31,9 @@ public:
   template <typename... Values> void operator()(Values &...values) { (visit(values), ...); }
 
 private:
+  Codec() = default;
+  friend Derived;
+
   template <typename Value> void visit(Value &value) {
     auto &self = static_cast<Derived &>(*this);
     if constexpr (std::is_trivially_copyable_v<Value>) {

@@ -75,8 +75,9 @@ Error Tiers::start(Symbol &symbol) {
   const Tiering tiering = services.options.tiering;
 
   // If optimizing fails, baseline code either serves or gives the error.
-  if (tiering != Tiering::Optimized || errorToBool(startOptimized(function, std::move(record)))) {
-    if (tiering != Tiering::Optimized && record)
+  if (tiering != Tiering::Optimized ||
+      errorToBool(startOptimized(function, std::exchange(record, std::nullopt)))) {
+    if (record)
       function.baseline = std::move(record->baseline);
     if (Error error = startBaseline(function))
       return error;

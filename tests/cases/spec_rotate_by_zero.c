@@ -7,6 +7,7 @@ __attribute__((noinline)) unsigned mix(const unsigned *p, int n, int r) {
   return h;
 }
 int main(int c, char **v) {
+  (void)v;
   unsigned a[64];
   for (int i = 0; i < 64; i++)
     a[i] = i * 2654435761u;

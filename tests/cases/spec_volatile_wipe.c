@@ -4,7 +4,7 @@
 static void *(*volatile wipe)(void *, int, size_t) = memset;
 __attribute__((noinline)) void derive(char *k, int i) {
   for (int j = 0; j < 8; j++)
-    memcpy(k + 8 * j, "SECRETKY", 8);
+    memset(k + 8 * j, 'S', 8);
   k[0] = i;
 }
 char *volatile seen;
@@ -12,7 +12,7 @@ __attribute__((noinline)) int use(int i) {
   char key[512];
   derive(key + 256, i);
   seen = key + 256;
-  int r = key[256];
+  int r = (unsigned char)key[256];
   wipe(key, 0, sizeof key);
   return r;
 }

@@ -18,6 +18,7 @@ N P g(long n, long s) {
 }
 #define R f(n, 0).a
 int main(int c, char **v) {
+  (void)v;
   long n = 5000000 * c;
   printf("%ld\n", R);
 }

@@ -9,7 +9,8 @@
 #include <unistd.h>
 
 int main() {
-  const hone::Module module = hone::Runtime().loadBuffer("a.c", "int twice(int x) { return 2 * x; }");
+  const hone::Module module =
+      hone::Runtime().loadBuffer("a.c", "int twice(int x) { return 2 * x; }");
   const auto twice = module.function<int(int)>("twice");
   const auto pending = twice.specializeInBackground(1);
   if (fork() == 0) {

@@ -39,10 +39,11 @@ __attribute__((noinline)) unsigned reduce(unsigned value, unsigned divisor, unsi
 
 // Takes the number of usual calls, the number of odd ones, and the usual divisors.
 int main(int argc, char **argv) {
-  const unsigned usual = atoi(argv[1]), odd = atoi(argv[2]), count = argc - 3;
+  const unsigned usual = (int)strtol(argv[1], NULL, 10), odd = (int)strtol(argv[2], NULL, 10),
+                 count = argc - 3;
   unsigned divisors[64], total = 0;
   for (unsigned i = 0; i < count; i++)
-    divisors[i] = atoi(argv[3 + i]);
+    divisors[i] = (int)strtol(argv[3 + i], NULL, 10);
   for (unsigned i = 0; i < usual; i++)
     total += reduce(i, divisors[i % count], argc);
   for (unsigned i = 0; i < odd; i++)

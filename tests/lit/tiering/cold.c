@@ -25,6 +25,7 @@ __attribute__((noinline)) void once(void) { sink = 2; }
 __attribute__((noinline)) void often(unsigned value) { sink = value * value; }
 
 int main(int argc, char **argv) {
+  (void)argv;
   if (argc > 1)
     never();
   once();

@@ -13,7 +13,8 @@
 #include <stdlib.h>
 
 int main(int argc, char **argv) {
-  const unsigned divisor = atoi(argv[1]);
+  (void)argc;
+  const unsigned divisor = (int)strtol(argv[1], NULL, 10);
   unsigned counts[8], i;
   for (i = 0; i < 8; i++)
     counts[i] = i;

@@ -22,7 +22,8 @@ unsigned plain(unsigned value, unsigned divisor) {
 }
 
 int main(int argc, char **argv) {
-  const unsigned divisor = atoi(argv[1]);
+  (void)argc;
+  const unsigned divisor = (int)strtol(argv[1], NULL, 10);
   unsigned difference = 0;
   // This makes both hot before the loop below is.
   unsigned (*volatile functions[])(unsigned, unsigned) = {secret, plain};
