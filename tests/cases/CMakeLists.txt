@@ -10,3 +10,9 @@ foreach(program IN LISTS programs)
     set_property(TEST cases/${name} APPEND PROPERTY LABELS concurrency)
   endif()
 endforeach()
+
+# A sanitizer's malloc has locks that all threads share, so no thread can compile while a signal
+# handler holds one.
+if(HONE_SANITIZE)
+  set_property(TEST cases/lazy_timer_signal_in_malloc PROPERTY DISABLED TRUE)
+endif()

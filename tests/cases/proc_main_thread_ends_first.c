@@ -2,7 +2,8 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-static pthread_t main_thread;
+// It is released when the main thread ends. AddressSanitizer can't join that thread.
+static pthread_mutex_t main_alive;
 volatile unsigned divisor = 7;
 __attribute__((noinline)) unsigned reduce(unsigned x, unsigned m) { return x % m; }
 static unsigned warm(void) {
@@ -13,7 +14,7 @@ static unsigned warm(void) {
 }
 static void handler(void) { puts("handler"); }
 static void *outlive(void *argument) {
-  pthread_join(main_thread, NULL);
+  pthread_mutex_lock(&main_alive);
   divisor = 11;
   printf("worker %u\n", warm());
   return argument;
@@ -21,7 +22,11 @@ static void *outlive(void *argument) {
 int main(void) {
   atexit(handler);
   printf("main %u\n", warm());
-  main_thread = pthread_self();
+  pthread_mutexattr_t robust;
+  pthread_mutexattr_init(&robust);
+  pthread_mutexattr_setrobust(&robust, PTHREAD_MUTEX_ROBUST);
+  pthread_mutex_init(&main_alive, &robust);
+  pthread_mutex_lock(&main_alive);
   pthread_t worker;
   pthread_create(&worker, NULL, outlive, NULL);
   pthread_exit(NULL);

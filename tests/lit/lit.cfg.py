@@ -41,6 +41,18 @@ if config.hone_sanitizers:
     config.available_features.add("sanitizer")
 lit_config.maxIndividualTestTime = 600 if config.hone_sanitizers else 120
 
+# opt isn't built with the sanitizer that the plugin needs.
+preload: list[str | Path] = []
+if "address" in config.hone_sanitizers:
+    sanitizer = next(
+        llvm.parent.glob(f"lib/clang/*/lib/*/libclang_rt.asan-{platform.machine()}.so")
+    )
+    preload = [
+        "env",
+        f"LD_PRELOAD={sanitizer}",
+        "ASAN_OPTIONS=detect_leaks=0:allow_user_poisoning=0",
+    ]
+
 # A name comes before any that is a prefix of it.
 commands: dict[str, list[str | Path]] = {
     "%hone": [hone],
@@ -50,7 +62,7 @@ commands: dict[str, list[str | Path]] = {
     ],
     "%clangxx": [llvm / "clang++"],
     "%clang": [llvm / "clang"],
-    "%opt": [llvm / "opt", "-load-pass-plugin", build / "lib/hone-passes.so"],
+    "%opt": [*preload, llvm / "opt", "-load-pass-plugin", build / "lib/hone-passes.so"],
     "%python": [config.python],
     "%show_report": [config.python, source / "tests/lit/Inputs/show_report.py"],
     "%samples": [source / "samples"],

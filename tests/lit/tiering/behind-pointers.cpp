@@ -62,7 +62,7 @@ void runAll(unsigned divisor, const Operation &operation) {
 }
 
 int main(int, char **argv) {
-  const unsigned divisor = (int)strtol(argv[1], NULL, 10);
+  const unsigned divisor = (int)strtol(argv[1], nullptr, 10);
   for (int round = 0; round < 10001; round++)
     runAll(divisor, Triple());
   runAll(divisor + 4, Square());
