@@ -11,8 +11,9 @@ foreach(program IN LISTS programs)
   endif()
 endforeach()
 
-# A sanitizer's malloc has locks that all threads share, so no thread can compile while a signal
-# handler holds one.
+# A sanitizer brings its own allocator. That has locks which all threads share, so none can compile
+# while a signal handler holds one, and the C++ library is bound to it before a program is loaded.
 if(HONE_SANITIZE)
-  set_property(TEST cases/lazy_timer_signal_in_malloc PROPERTY DISABLED TRUE)
+  set_property(TEST cases/lazy_timer_signal_in_malloc cases/sym_replaced_operator_new
+               PROPERTY DISABLED TRUE)
 endif()
