@@ -17,3 +17,7 @@ if(HONE_SANITIZE)
   set_property(TEST cases/lazy_timer_signal_in_malloc cases/sym_replaced_operator_new
                PROPERTY DISABLED TRUE)
 endif()
+# ThreadSanitizer's own thread keeps any process alive after `pthread_exit` in `main`.
+if(HONE_SANITIZE MATCHES thread)
+  set_property(TEST cases/proc_main_thread_ends_first PROPERTY DISABLED TRUE)
+endif()
