@@ -234,9 +234,4 @@ FoldEstimate FoldEstimator::estimate(Function &function, ArrayRef<Assumption> as
   return implementation->estimate(function, assumptions);
 }
 
-FoldEstimate estimateFolding(Function &function, ArrayRef<Assumption> assumptions,
-                             BlockFrequencies frequency) {
-  return FoldEstimator(frequency).estimate(function, assumptions);
-}
-
 } // namespace hone::passes

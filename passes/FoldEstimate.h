@@ -22,21 +22,15 @@ struct FoldEstimate {
   bool steers = false;
 };
 
-/// How often a block runs per call of its own function.
-using BlockFrequencies = llvm::function_ref<double(const llvm::BasicBlock &)>;
-
-/// Follows the assumptions through `function` and into its callees. Changes nothing.
-FoldEstimate estimateFolding(llvm::Function &function, llvm::ArrayRef<Assumption> assumptions,
-                             BlockFrequencies frequency);
-
 /// Makes many estimates for little more than the price of one, by keeping what they share. The IR
 /// and the frequencies must not change while it lives.
 class FoldEstimator {
 public:
+  /// `frequency` says how often a block runs per call of its own function.
   explicit FoldEstimator(std::function<double(const llvm::BasicBlock &)> frequency);
   ~FoldEstimator();
 
-  /// As `estimateFolding`.
+  /// Follows the assumptions through `function` and into its callees. Changes nothing.
   FoldEstimate estimate(llvm::Function &function, llvm::ArrayRef<Assumption> assumptions);
 
 private:
