@@ -12,6 +12,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 include(CMakeDependentOption)
+include(GNUInstallDirs)
 option(HONE_BUILD_TOOLS "Build the command, which needs Boost" ${PROJECT_IS_TOP_LEVEL})
 cmake_dependent_option(HONE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} HONE_BUILD_TOOLS OFF)
 option(HONE_INSTALL "Add rules to install and package hone" ${PROJECT_IS_TOP_LEVEL})
@@ -20,8 +21,10 @@ set(HONE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize="
 
 include(cmake/Toolchain.cmake)
 include(cmake/LLVM.cmake)
+include(cmake/AddPlugin.cmake)
 
 add_subdirectory(passes)
+add_subdirectory(agent)
 add_subdirectory(jit)
 add_subdirectory(runtime)
 if(HONE_BUILD_TOOLS)

@@ -1,12 +1,11 @@
 #include "passes/Instrument.h"
 
-#include "passes/LoopRegion.h"
 #include "passes/ProbePlan.h"
+#include "passes/Resumption.h"
+#include "passes/native/Format.h"
 
-#include "llvm/ADT/MapVector.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/SSAUpdater.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
@@ -38,26 +37,22 @@ public:
     FrameLayout arguments;
     for (Argument *argument : plan.arguments)
       arguments.add(argument, function.getDataLayout());
-    createFrame(arguments, regions);
+    Resumptions resumptions(function, regions, arguments.size);
+    BasicBlock *nativeHeader =
+        function.hasFnAttribute(native::loopTag) ? plan.loops.front()->getHeader() : nullptr;
 
-    // An exit's edge is known by its blocks, which the later steps split.
-    SmallVector<SmallVector<BasicBlock *, 2>, 0> resumptions;
-    for (const auto &region : regions) {
-      resumptions.emplace_back();
-      if (region)
-        for (const LoopRegion::Exit &exit : region->exits)
-          resumptions.back().push_back(resumeAfter(exit));
-    }
     addProbes();
     addCounters();
-    addSite(0, function.front().getFirstNonPHIOrDbgOrAlloca(), arguments, {});
+    addSite(0, function.front().getFirstNonPHIOrDbgOrAlloca(), arguments, resumptions);
     for (auto [index, region] : enumerate(regions)) {
       addSite(index + 1, plan.loops[index]->getHeader()->getFirstInsertionPt(),
-              region ? region->inputs : FrameLayout(), resumptions[index]);
+              region ? region->inputs : FrameLayout(), resumptions);
       layout.sites[index + 1].inputCount = region ? region->observedCount : 0;
       layout.sites[index + 1].canEnter = region.has_value();
     }
-    mergeOutputs();
+    resumptions.mergeOutputs();
+    if (nativeHeader)
+      returnAfterOneTrip(*nativeHeader);
     return layout;
   }
 
@@ -65,31 +60,12 @@ private:
   Value *word(size_t index) {
     return builder.CreateConstGEP1_64(builder.getInt64Ty(), words, index);
   }
-  Value *frameAt(uint64_t offset) { return builder.CreatePtrAdd(frame, builder.getInt64(offset)); }
 
   Value *add(Value *address, int64_t amount) {
     Value *sum = builder.CreateAdd(builder.CreateLoad(builder.getInt64Ty(), address),
                                    builder.getInt64(amount));
     builder.CreateStore(sum, address);
     return sum;
-  }
-
-  void createFrame(const FrameLayout &arguments, ArrayRef<std::optional<LoopRegion>> regions) {
-    uint64_t size = arguments.size;
-    for (const auto &region : regions) {
-      if (!region)
-        continue;
-      size = std::max(size, region->inputs.size);
-      for (const LoopRegion::Exit &exit : region->exits)
-        size = std::max(size, exit.outputs.size);
-    }
-    // A slot that is left behind the entry's site would become a dynamic one.
-    BasicBlock &entry = plan.function.front();
-    for (Instruction &instruction : make_early_inc_range(entry))
-      if (auto *slot = dyn_cast<AllocaInst>(&instruction); slot && slot->isStaticAlloca())
-        slot->moveBefore(entry.begin());
-    builder.SetInsertPoint(entry.begin());
-    frame = builder.CreateAlloca(ArrayType::get(builder.getInt64Ty(), size / 8));
   }
 
   void addProbes() {
@@ -138,21 +114,8 @@ private:
     }
   }
 
-  /// Makes the block in which baseline code goes on once a continuation has taken `exit`.
-  BasicBlock *resumeAfter(const LoopRegion::Exit &exit) {
-    BasicBlock *block = BasicBlock::Create(builder.getContext(), "resume", &plan.function);
-    builder.SetInsertPoint(block);
-    for (auto [value, offset] : exit.outputs.slots)
-      returned[cast<Instruction>(value)].push_back(
-          builder.CreateAlignedLoad(value->getType(), frameAt(offset), FrameLayout::alignment));
-    builder.CreateBr(exit.to);
-    for (PHINode &phi : exit.to->phis())
-      phi.addIncoming(phi.getIncomingValueForBlock(exit.from), block);
-    return block;
-  }
-
   void addSite(unsigned site, BasicBlock::iterator position, const FrameLayout &inputs,
-               ArrayRef<BasicBlock *> resumptions) {
+               const Resumptions &resumptions) {
     BasicBlock *head = position->getParent();
     BasicBlock *body = head->splitBasicBlock(position);
     BasicBlock *sample = BasicBlock::Create(builder.getContext(), "sample", &plan.function);
@@ -164,41 +127,40 @@ private:
 
     builder.SetInsertPoint(sample);
     for (auto [value, offset] : inputs.slots)
-      builder.CreateAlignedStore(value, frameAt(offset), FrameLayout::alignment);
+      builder.CreateAlignedStore(value, resumptions.frameAt(builder, offset),
+                                 FrameLayout::alignment);
     const FunctionCallee hook = plan.function.getParent()->getOrInsertFunction(
         sampleHook, builder.getInt32Ty(), builder.getPtrTy(), builder.getPtrTy());
-    Value *exit = builder.CreateCall(hook, {countdown, frame});
-    // Not a `switch`, which the fast instruction selector leaves to the slow one.
-    for (auto [index, resumption] : enumerate(resumptions)) {
-      BasicBlock *next = BasicBlock::Create(builder.getContext(), "", &plan.function);
-      builder.CreateCondBr(builder.CreateICmpEQ(exit, builder.getInt32(index + 1)), resumption,
-                           next);
-      builder.SetInsertPoint(next);
-    }
+    Value *exit = builder.CreateCall(hook, {countdown, resumptions.frame});
+    if (site)
+      resumptions.dispatch(builder, site - 1, *exit);
     builder.CreateBr(body);
   }
 
-  /// A value from a loop now also arrives from the loop's continuation.
-  void mergeOutputs() {
-    for (auto &[definition, loads] : returned) {
-      SSAUpdater updater;
-      updater.Initialize(definition->getType(), "");
-      updater.AddAvailableValue(definition->getParent(), definition);
-      for (LoadInst *load : loads)
-        updater.AddAvailableValue(load->getParent(), load);
-      for (Use *use : to_vector(make_pointer_range(definition->uses())))
-        if (auto *user = cast<Instruction>(use->getUser());
-            isa<PHINode>(user) || user->getParent() != definition->getParent())
-          updater.RewriteUse(*use);
-    }
+  /// Native code is faster than this, so it gets its loop back at the first chance.
+  void returnAfterOneTrip(BasicBlock &header) {
+    const DominatorTree dominators(plan.function);
+    SmallVector<BasicBlock *> latches;
+    copy_if(predecessors(&header), std::back_inserter(latches),
+            [&](BasicBlock *block) { return dominators.dominates(&header, block); });
+    BasicBlock *last = SplitBlockPredecessors(&header, latches, ".return");
+    Value *frame = plan.function.getArg(plan.function.arg_size() - 1);
+    builder.SetInsertPoint(last->getTerminator());
+    for (PHINode &phi : header.phis())
+      if (const MDNode *offset = phi.getMetadata(native::frameOffsetTag))
+        builder.CreateAlignedStore(
+            phi.getIncomingValueForBlock(last),
+            builder.CreatePtrAdd(frame, mdconst::extract<ConstantInt>(offset->getOperand(0))),
+            FrameLayout::alignment);
+    builder.CreateRet(builder.getInt32(0));
+    header.removePredecessor(last);
+    last->back().eraseFromParent();
   }
 
   ProbePlan plan;
   ProfileLayout layout;
   IRBuilder<> builder;
   GlobalVariable *words = nullptr;
-  AllocaInst *frame = nullptr;
-  MapVector<Instruction *, SmallVector<LoadInst *, 2>> returned;
 };
 
 } // namespace

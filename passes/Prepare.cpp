@@ -2,6 +2,7 @@
 
 #include "passes/PinFloatingPoint.h"
 #include "passes/TailCalls.h"
+#include "passes/native/Format.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/InstructionSimplify.h"
@@ -73,6 +74,8 @@ bool callsItself(const Function &function) {
 } // namespace
 
 PreservedAnalyses PreparePass::run(Function &function, FunctionAnalysisManager &analyses) {
+  if (function.hasFnAttribute(native::preparedTag))
+    return PreservedAnalyses::all();
   auto apply = [&](auto pass) { analyses.invalidate(function, pass.run(function, analyses)); };
   auto changed = [&] { analyses.invalidate(function, PreservedAnalyses::none()); };
 

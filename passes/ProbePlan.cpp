@@ -1,5 +1,7 @@
 #include "passes/ProbePlan.h"
 
+#include "passes/native/Format.h"
+
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -79,7 +81,8 @@ ProbePlan::ProbePlan(Function &function)
       loops(loopInfo.getLoopsInPreorder()) {
   for (Argument &argument : function.args())
     if (isObservable(*argument.getType()) && !argument.hasPointeeInMemoryValueAttr() &&
-        !argument.hasSwiftErrorAttr() && !argument.use_empty())
+        !argument.hasSwiftErrorAttr() && !argument.use_empty() &&
+        !function.getAttributes().hasParamAttr(argument.getArgNo(), native::carriedTag))
       arguments.push_back(&argument);
 
   for (BasicBlock &block : function) {
@@ -94,27 +97,30 @@ ProbePlan::ProbePlan(Function &function)
   }
 }
 
-ProfileLayout ProbePlan::layout() const {
-  ProfileLayout layout;
-  layout.sites.resize(loops.size() + 1);
+std::vector<SiteLayout> layOutSites(const Function &function, const LoopInfo &loopInfo) {
+  std::vector<SiteLayout> sites(1);
   DenseMap<const Loop *, unsigned> siteOf;
-  for (auto [index, loop] : enumerate(loops)) {
-    siteOf[loop] = index + 1;
-    layout.sites[index + 1].parent = siteOf.lookup(loop->getParentLoop());
+  for (const Loop *loop : loopInfo.getLoopsInPreorder()) {
+    siteOf[loop] = sites.size();
+    sites.push_back({.parent = siteOf.lookup(loop->getParentLoop())});
   }
-  for (const BasicBlock &block : function) {
-    const size_t size = block.size();
-    layout.sites[siteOf.lookup(loopInfo.getLoopFor(&block))].weight += size;
-    layout.size += size;
-  }
+  for (const BasicBlock &block : function)
+    sites[siteOf.lookup(loopInfo.getLoopFor(&block))].weight += block.size();
   // One pass takes only some of the paths through a large body. A call has a cost of its own.
   constexpr uint32_t straightLine = 40, pathShare = 16, callCost = 8;
-  for (SiteLayout &site : layout.sites)
+  for (SiteLayout &site : sites)
     site.weight = std::min(site.weight, straightLine + site.weight / pathShare);
-  layout.sites[0].weight += callCost;
+  sites.front().weight += callCost;
+  return sites;
+}
+
+ProfileLayout ProbePlan::layout() const {
+  ProfileLayout layout;
+  layout.sites = layOutSites(function, loopInfo);
   layout.sites[0].inputCount = arguments.size();
   layout.sites[0].canEnter = true;
-
+  for (const BasicBlock &block : function)
+    layout.size += block.size();
   for (const Instruction *branch : branches)
     layout.counterCount += branch->getNumSuccessors();
   layout.probeCount = probes.size();

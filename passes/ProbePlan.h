@@ -14,6 +14,9 @@ bool isObservable(const llvm::Type &type);
 /// Whether a value is the callee of some call.
 bool isCalled(const llvm::Value &value);
 
+/// A function's sites, with only their parents and weights.
+std::vector<SiteLayout> layOutSites(const llvm::Function &function, const llvm::LoopInfo &loopInfo);
+
 /// Numbers a function's branches, probes and loops. Instrumenting and reading a profile both start
 /// from this, which is how they agree. It is stale once the function's control flow changes.
 class ProbePlan {

@@ -3,8 +3,17 @@ find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
 
 file(GLOB sources CONFIGURE_DEPENDS hone/*.cpp)
 add_executable(hone_command ${sources})
-set_target_properties(hone_command PROPERTIES OUTPUT_NAME hone)
+add_executable(hone::command ALIAS hone_command)
+set_target_properties(hone_command PROPERTIES OUTPUT_NAME hone EXPORT_NAME command)
 target_link_libraries(hone_command PRIVATE hone_static Boost::program_options)
+
+file(RELATIVE_PATH libraries_from_command ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_source_files_properties(hone/Compile.cpp PROPERTIES COMPILE_DEFINITIONS
+  "HONE_CLANG_PATH=\"${HONE_LLVM_BINARY_DIR}/clang\";HONE_COMPILER_PLUGIN=\"hone-cc.so\";HONE_LIBRARIES_FROM_COMMAND=\"${libraries_from_command}\"")
+add_dependencies(hone_command hone_compiler_plugin hone_agent)
+add_custom_command(TARGET hone_command POST_BUILD WORKING_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
+                   COMMAND ${CMAKE_COMMAND} -E create_symlink hone hone-cc
+                   COMMAND ${CMAKE_COMMAND} -E create_symlink hone hone-c++)
 
 # At a fixed address the command has almost nothing to relocate when it starts. Its code is still
 # -fPIC, so that variables such as `stdout` stay in the C library and aren't copied into it.

@@ -9,6 +9,9 @@ using Words = std::span<char *>;
 
 void manageCache(Words words);
 
+/// Becomes the compiler, unless it is only asked for help.
+void compile(Words words, bool isCxx);
+
 /// A program that is loaded and ready to start.
 class Program;
 

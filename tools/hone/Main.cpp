@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 
 using namespace hone::command;
 
@@ -11,6 +12,7 @@ static constexpr const char *usage =
     "hone runs C, C++ and LLVM IR, and specializes hot code for this CPU and the values in use.\n\n"
     "Commands:\n"
     "  run          run a program\n"
+    "  cc, c++      build a program or a plugin that specializes itself\n"
     "  cache        show or clear the cache\n\n"
     "Options:\n"
     "  -h, --help   print this help; each command has its own\n"
@@ -18,6 +20,7 @@ static constexpr const char *usage =
     "Examples:\n"
     "  hone run hello.c\n"
     "  hone run --report main.cpp filter.cpp -- input.png\n"
+    "  hone cc -shared -fPIC filter.c -o filter.so\n"
     "  hone cache info\n";
 
 /// Returns a program if one is left to run.
@@ -26,11 +29,14 @@ static Program *dispatch(const std::string &command, Words words) {
     return loadProgram(words);
   if (command == "cache")
     manageCache(words);
+  else if (command == "cc" || command == "c++")
+    compile(words, command == "c++");
   else if (command == "--help" || command == "-h" || command == "help")
     std::fputs(usage, stdout);
   else if (command == "--version")
     std::printf("hone %s\n", hone::version());
-  else if (std::string suggestion = suggest(command, {"run", "cache", "--help", "--version"});
+  else if (std::string suggestion =
+               suggest(command, {"run", "cc", "c++", "cache", "--help", "--version"});
            !suggestion.empty())
     throw std::runtime_error("unknown command '" + command + "'" + suggestion);
   else
@@ -40,13 +46,17 @@ static Program *dispatch(const std::string &command, Words words) {
 
 // NOLINTNEXTLINE(bugprone-exception-escape): the program's exceptions must go uncaught.
 int main(int argc, char **argv) {
-  if (argc < 2) {
+  // As `hone-cc`, its name is the command.
+  const std::string_view name = argc ? argv[0] : "";
+  const bool isCompiler = name.ends_with("hone-cc") || name.ends_with("hone-c++");
+  if (argc < 2 && !isCompiler) {
     std::fputs(usage, stderr);
     return EXIT_FAILURE;
   }
   Program *program = nullptr;
   try {
-    program = dispatch(argv[1], {argv + 2, argv + argc});
+    program = isCompiler ? dispatch(std::strrchr(argv[0], '-') + 1, {argv + 1, argv + argc})
+                         : dispatch(argv[1], {argv + 2, argv + argc});
   } catch (const std::exception &error) {
     const auto *failure = dynamic_cast<const hone::Error *>(&error);
     if (!failure || !printDiagnostics(failure->diagnostics()))

@@ -1,0 +1,61 @@
+#include "agent/Process.h"
+
+#include <csignal>
+#include <cstdlib>
+#include <cstring>
+#include <link.h>
+#include <pthread.h>
+#include <string_view>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+namespace hone::native {
+
+bool hasMainThreadEnded() {
+  // glibc gives each thread such a list, and the kernel drops it when the thread ends. Unlike
+  // /proc, this is always there, and takes no file descriptor that the program might expect to get.
+  void *list = nullptr;
+  size_t size = 0;
+  return syscall(SYS_get_robust_list, getpid(), &list, &size) != 0 || !list;
+}
+
+uint64_t countUnloads() {
+  uint64_t count = 0;
+  dl_iterate_phdr(
+      [](dl_phdr_info *file, size_t, void *count) {
+        *static_cast<uint64_t *>(count) = file->dlpi_subs;
+        return 1;
+      },
+      &count);
+  return count;
+}
+
+char **copyEnvironment() {
+  size_t count = 0;
+  while (environ && environ[count])
+    ++count;
+  auto **copy = static_cast<char **>(std::calloc(count + 1, sizeof(char *)));
+  for (size_t from = 0, to = 0; copy && from < count; ++from)
+    for (const std::string_view prefix : {"HONE_", "HOME=", "XDG_CACHE_HOME="})
+      if (std::strncmp(environ[from], prefix.data(), prefix.size()) == 0)
+        copy[to++] = strdup(environ[from]);
+  return copy;
+}
+
+bool startQuietThread(void *(*body)(void *)) {
+  sigset_t all;
+  sigfillset(&all);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  // It mustn't inherit the priority of a real-time thread, nor pass that on to the compile threads.
+  pthread_attr_setinheritsched(&attributes, PTHREAD_EXPLICIT_SCHED);
+  pthread_attr_setschedpolicy(&attributes, SCHED_OTHER);
+  pthread_attr_setsigmask_np(&attributes, &all);
+  pthread_t thread;
+  const bool started = pthread_create(&thread, &attributes, body, nullptr) == 0;
+  pthread_attr_destroy(&attributes);
+  return started;
+}
+
+} // namespace hone::native

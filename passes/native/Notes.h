@@ -1,0 +1,36 @@
+// Writes the ELF notes of passes/native/Format.h.
+#pragma once
+
+#include "passes/native/Format.h"
+
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Module.h"
+
+#include <variant>
+
+namespace hone::passes {
+
+/// The 32-bit distance to `target` from the place `offset` bytes into `base`.
+llvm::Constant *distanceTo(llvm::Constant &target, llvm::Constant &base, int64_t offset);
+
+/// Makes the linker keep `note` if and only if it keeps `owner`.
+void tieNote(llvm::GlobalVariable &note, llvm::GlobalObject &owner);
+
+/// A constant that is made of 32-bit words.
+class Words {
+public:
+  void add(uint32_t value) { words.emplace_back(value); }
+  /// Adds a `native::Offset`.
+  void add(llvm::Constant &target) { words.emplace_back(&target); }
+  /// Adds one to a word that holds a global's address: its entry in the global offset table.
+  void addIndirect(llvm::GlobalValue &target);
+
+  llvm::GlobalVariable &define(llvm::Module &module, llvm::StringRef name) const;
+
+  llvm::GlobalVariable &defineNote(native::NoteKind kind, llvm::GlobalObject &owner) const;
+
+private:
+  llvm::SmallVector<std::variant<uint32_t, llvm::Constant *>, 32> words;
+};
+
+} // namespace hone::passes

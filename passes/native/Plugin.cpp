@@ -1,0 +1,42 @@
+// Adds hone's part to Clang's pipeline.
+#include "passes/native/Embed.h"
+#include "passes/native/Format.h"
+
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Plugins/PassPlugin.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <dlfcn.h>
+
+using namespace llvm;
+
+namespace hone::passes {
+namespace {
+
+/// The agent is installed beside this plugin.
+std::string findAgent() {
+  Dl_info self;
+  dladdr(reinterpret_cast<void *>(findAgent), &self);
+  SmallString<128> path;
+  if (sys::fs::real_path(sys::path::parent_path(self.dli_fname), path))
+    return native::agentLibrary;
+  sys::path::append(path, native::agentLibrary);
+  return std::string(path);
+}
+
+/// By this point LLVM has inlined and simplified, and has yet to do anything for a particular CPU.
+void registerPass(PassBuilder &builder) {
+  builder.registerOptimizerEarlyEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel level, ThinOrFullLTOPhase phase) {
+        if (level != OptimizationLevel::O0 && phase == ThinOrFullLTOPhase::None)
+          passes.addPass(EmbedPass(findAgent()));
+      });
+}
+
+} // namespace
+} // namespace hone::passes
+
+extern "C" [[gnu::visibility("default")]] PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "hone-cc", LLVM_VERSION_STRING, hone::passes::registerPass};
+}

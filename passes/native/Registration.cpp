@@ -1,0 +1,156 @@
+#include "passes/native/Registration.h"
+
+#include "passes/native/Notes.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+#include <dlfcn.h>
+#include <elf.h>
+
+using namespace llvm;
+
+namespace hone::passes {
+namespace {
+
+constexpr int defaultPriority = 65535;
+constexpr StringLiteral allocatorMarker = "hone.allocator";
+
+/// A use of it doesn't make the linker want a definition.
+GlobalValue &declareWeak(Module &module, StringRef name) {
+  if (GlobalValue *existing = module.getNamedValue(name); existing && existing->hasLocalLinkage())
+    existing->setName(name + ".static");
+  if (GlobalValue *existing = module.getNamedValue(name))
+    return *existing;
+  return *Function::Create(FunctionType::get(Type::getVoidTy(module.getContext()), false),
+                           GlobalValue::ExternalWeakLinkage, name, module);
+}
+
+class Registration : IRBuilder<> {
+public:
+  explicit Registration(Module &module)
+      : IRBuilder(module.getContext()), module(module),
+        comdat(module.getOrInsertComdat(versioned("attach"))),
+        detach(new GlobalVariable(module, getPtrTy(), /*isConstant=*/false,
+                                  GlobalValue::LinkOnceODRLinkage,
+                                  ConstantPointerNull::get(getPtrTy()), versioned("detacher"))) {
+    share(*detach);
+  }
+
+  void addConstructor(StringRef agentPath) {
+    Function &function = begin("attach");
+    for (StringRef name : {"getauxval", "dlopen"})
+      require(CreateIsNotNull(&declareWeak(module, name)));
+    require(CreateIsNull(&declareWeak(module, allocatorMarker)));
+    Value *errorAddress = call(getPtrTy(), "__errno_location", {});
+    Value *error = CreateLoad(getInt32Ty(), errorAddress);
+    done = BasicBlock::Create(getContext(), "restore", &function);
+    IRBuilder<> restore(done);
+    restore.CreateStore(error, errorAddress);
+    restore.CreateRetVoid();
+
+    // A set-uid process can't trust its environment, and a static one can't share a C library.
+    require(CreateIsNull(call(getInt64Ty(), "getauxval", {getInt64(AT_SECURE)})));
+    require(CreateIsNotNull(call(getInt64Ty(), "getauxval", {getInt64(AT_BASE)})));
+    BasicBlock *opened = BasicBlock::Create(getContext(), "opened", &function);
+    PHINode *agent = PHINode::Create(getPtrTy(), 2, "agent", opened);
+    for (StringRef name : {agentPath, StringRef(native::agentLibrary)}) {
+      agent->addIncoming(call(getPtrTy(), "dlopen", {string(name), getInt32(RTLD_NOW)}),
+                         GetInsertBlock());
+      BasicBlock *failed = BasicBlock::Create(getContext(), "failed", &function);
+      CreateCondBr(CreateIsNull(agent->incoming_values().end()[-1]), failed, opened);
+      SetInsertPoint(failed);
+      call(getPtrTy(), "dlerror", {});
+    }
+    CreateBr(done);
+
+    SetInsertPoint(opened);
+    Value *entry = call(getPtrTy(), "dlsym", {agent, string(native::agentEntry)});
+    CreateStore(CreateCall(FunctionType::get(getPtrTy(), getPtrTy(), false), entry, detach),
+                detach);
+    CreateBr(done);
+    appendToGlobalCtors(module, &function, defaultPriority, &function);
+
+    Words unwinder;
+    unwinder.addIndirect(declareWeak(module, "_Unwind_Resume"));
+    appendToCompilerUsed(module, &unwinder.defineNote(native::NoteKind::Unwinder, function));
+  }
+
+  void addDestructor() {
+    Function &function = begin("detach");
+    Value *callee = CreateLoad(getPtrTy(), detach);
+    require(CreateIsNotNull(callee));
+    CreateCall(FunctionType::get(getVoidTy(), getPtrTy(), false), callee, detach);
+    CreateBr(done);
+    appendToGlobalDtors(module, &function, defaultPriority, &function);
+  }
+
+private:
+  static std::string versioned(StringRef name) {
+    return ("hone." + name + "." + Twine(native::version)).str();
+  }
+
+  void share(GlobalObject &object) {
+    object.setComdat(comdat);
+    object.setVisibility(GlobalValue::HiddenVisibility);
+  }
+
+  Function &begin(StringRef name) {
+    Function *function = Function::createWithDefaultAttr(FunctionType::get(getVoidTy(), false),
+                                                         GlobalValue::LinkOnceODRLinkage, 0,
+                                                         versioned(name), &module);
+    share(*function);
+    SetInsertPoint(BasicBlock::Create(getContext(), "", function));
+    done = BasicBlock::Create(getContext(), "done", function);
+    ReturnInst::Create(getContext(), done);
+    return *function;
+  }
+
+  void require(Value *condition) {
+    BasicBlock *next = BasicBlock::Create(getContext(), "", done->getParent());
+    CreateCondBr(condition, next, done);
+    SetInsertPoint(next);
+  }
+
+  Value *call(Type *result, StringRef name, ArrayRef<Value *> arguments) {
+    SmallVector<Type *, 2> types;
+    for (Value *argument : arguments)
+      types.push_back(argument->getType());
+    return CreateCall(FunctionType::get(result, types, false), &declareWeak(module, name),
+                      arguments);
+  }
+
+  Value *string(StringRef text) {
+    GlobalVariable *variable = CreateGlobalString(text, "hone.text");
+    variable->setComdat(comdat);
+    return variable;
+  }
+
+  Module &module;
+  Comdat *comdat;
+  GlobalVariable *detach;
+  /// Where the current function gives up.
+  BasicBlock *done = nullptr;
+};
+
+} // namespace
+
+void addRegistration(Module &module, StringRef agentPath) {
+  GlobalValue &marker = declareWeak(module, allocatorMarker);
+  marker.setVisibility(GlobalValue::HiddenVisibility);
+  Registration registration(module);
+  registration.addConstructor(agentPath);
+  registration.addDestructor();
+}
+
+void noteAllocator(Module &module) {
+  if (const GlobalValue *allocator = module.getNamedValue("malloc");
+      !allocator || allocator->isDeclarationForLinker() || allocator->hasLocalLinkage())
+    return;
+  Type *byte = Type::getInt8Ty(module.getContext());
+  auto *marker = new GlobalVariable(module, byte, /*isConstant=*/true, GlobalValue::WeakODRLinkage,
+                                    ConstantInt::get(byte, 0), allocatorMarker);
+  marker->setVisibility(GlobalValue::HiddenVisibility);
+}
+
+} // namespace hone::passes
