@@ -3,6 +3,7 @@
 #include "jit/FatalErrors.h"
 #include "jit/Program.h"
 #include "jit/Threads.h"
+#include "jit/workspace/Workspace.h"
 
 #include <pthread.h>
 
@@ -78,6 +79,13 @@ Expected<std::unique_ptr<Library>> Engine::load(LibraryInputs inputs) {
   if (!program)
     return program.takeError();
   return std::make_unique<Library>(*services, std::move(*program));
+}
+
+Expected<std::unique_ptr<Workspace>> Engine::createWorkspace(LibraryInputs inputs) {
+  Expected<std::unique_ptr<Program>> program = Program::load(*services, std::move(inputs));
+  if (!program)
+    return program.takeError();
+  return std::make_unique<Workspace>(std::move(*program));
 }
 
 void Engine::waitForCompiles() {

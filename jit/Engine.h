@@ -5,6 +5,8 @@
 
 namespace hone::jit {
 
+class Workspace;
+
 /// Owns the compile threads and the ORC session. It must outlive its libraries. All members are
 /// thread-safe.
 class Engine {
@@ -13,6 +15,8 @@ public:
   ~Engine();
 
   llvm::Expected<std::unique_ptr<Library>> load(LibraryInputs inputs);
+  /// The engine must outlive it, too.
+  llvm::Expected<std::unique_ptr<Workspace>> createWorkspace(LibraryInputs inputs);
 
   /// Returns once no hot function is waiting to be optimized, and no specialization to be compiled.
   void waitForCompiles();

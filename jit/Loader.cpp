@@ -298,7 +298,8 @@ private:
     if (!program.sources.units.empty()) {
       if (Error error = findDataObject().moveInto(data))
         return error;
-      objects.emplace_back(data->getBuffer(), "the program's data");
+      if (data->getBufferSize())
+        objects.emplace_back(data->getBuffer(), "the program's data");
     }
     for (const NativeFile &file : native.files)
       if (file.is(NativeInput::Kind::Object))
@@ -309,7 +310,7 @@ private:
       return error;
     if (Error error = program.linker->find(implicitCallees).takeError())
       return error;
-    if (Error error = threadLocals.layOut(table, *program.linker))
+    if (Error error = threadLocals.layOut(table.all(), *program.linker))
       return error;
 
     std::optional<CodeCache> cache;
@@ -353,7 +354,7 @@ private:
       return error;
     if (contents.threadLocalSize)
       threadLocals.describeOwn(program.facades.back().threadLocals);
-    return describeNativeThreadLocals(table, native, /*librariesAreOpen=*/false);
+    return describeNativeThreadLocals(table.all(), table, native, /*librariesAreOpen=*/false);
   }
 
   Error openUserLibraries() {
@@ -363,7 +364,7 @@ private:
       return error;
     if (Error error = runOnWorker(&Loader::findAddresses))
       return error;
-    return describeNativeThreadLocals(table, native, /*librariesAreOpen=*/true);
+    return describeNativeThreadLocals(table.all(), table, native, /*librariesAreOpen=*/true);
   }
 
   static constexpr const char *cxxLibrary = "libstdc++.so.6";

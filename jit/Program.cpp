@@ -27,12 +27,12 @@ Program::~Program() {
 }
 
 CALLS_PROGRAM void Program::initialize(const Library::MainArguments &arguments) {
-  const std::vector<void *> destructors = linker->destructors();
+  const std::vector<void *> destructors = linker->takeDestructors();
   // Registered first, so that they run after the program's own exit handlers.
   for (void *destructor : reverse(destructors))
     __real___cxa_atexit(reinterpret_cast<void (*)(void *)>(destructor), nullptr,
                         givenSymbols.lookup("__dso_handle"));
-  for (void *constructor : linker->constructors())
+  for (void *constructor : linker->takeConstructors())
     reinterpret_cast<void (*)(int, char **, char **)>(constructor)(
         arguments.count, arguments.values, arguments.environment);
 }
@@ -110,15 +110,22 @@ LibraryReport Program::report() const {
   return report;
 }
 
-CALLS_PROGRAM void *Program::onFirstCall(uintptr_t resolver) {
+void *Program::onFirstCall(uintptr_t resolver) {
   Symbol &function = *stubOwners[(resolver - reinterpret_cast<uintptr_t>(stubs)) / stubSize];
+  Expected<void *> code = enter(function);
+  if (!code)
+    failCall(function, toString(code.takeError()));
+  return *code;
+}
+
+CALLS_PROGRAM Expected<void *> Program::enter(Symbol &function) {
   if (function.kind == Symbol::Kind::Indirect) {
     void *chosen = reinterpret_cast<void *(*)()>(findOwn(function.target->name))();
     storeRelaxed(*function.slot, chosen);
     return chosen;
   }
   if (function.isMissing)
-    failCall(function, "undefined symbol: no file or library defines it");
+    return createStringError("undefined symbol: no file or library defines it");
 
   std::optional<std::string> failure;
   services.worker.run([&] {
@@ -127,7 +134,7 @@ CALLS_PROGRAM void *Program::onFirstCall(uintptr_t resolver) {
       failure = sources.table.unitNames[function.unit] + ": " + toString(std::move(error));
   });
   if (failure)
-    failCall(function, *failure);
+    return createStringError(*failure);
   return loadRelaxed(*function.slot);
 }
 

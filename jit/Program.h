@@ -15,6 +15,7 @@ public:
   static llvm::Expected<std::unique_ptr<Program>> load(Services &services, LibraryInputs inputs);
   ~Program();
 
+  /// Runs the constructors that have yet to run.
   void initialize(const Library::MainArguments &arguments);
   /// Runs the destructors and exit handlers that have yet to run.
   void finalize();
@@ -41,10 +42,13 @@ public:
 
 private:
   friend class Loader;
+  friend class Workspace;
 
   Program(Services &services, LibraryInputs &inputs);
 
   void *onFirstCall(uintptr_t resolver) override;
+  /// The code that a first call goes on to.
+  llvm::Expected<void *> enter(Symbol &function);
   [[noreturn]] void failCall(const Symbol &function, const std::string &cause) const;
   void *stubOf(const Symbol &function) const;
   llvm::Error start(Symbol &function);

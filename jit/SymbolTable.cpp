@@ -59,6 +59,10 @@ void describeVariable(Symbol &symbol, const GlobalVariable &variable, bool mayBe
 
 } // namespace
 
+std::string Symbol::objectName(StringRef suffix) const {
+  return (name + suffix + (revision ? localMarker + "revision." + Twine(revision) : Twine())).str();
+}
+
 SmallString<128> linkName(const GlobalValue &global, unsigned unit) {
   SmallString<128> name = GlobalValue::dropLLVMManglingEscape(global.getName());
   if (global.hasLocalLinkage())
@@ -77,6 +81,11 @@ bool SymbolTable::prevails(const GlobalValue &global, unsigned unit) const {
   return symbol.unit == unit && symbol.kind != Kind::External && !global.isDeclarationForLinker();
 }
 
+std::vector<const Symbol *> SymbolTable::all() const {
+  const auto pointers = make_pointer_range(symbols);
+  return {pointers.begin(), pointers.end()};
+}
+
 Symbol &SymbolTable::insert(StringRef name, unsigned unit) {
   auto [entry, isNew] = byName.try_emplace(name);
   if (isNew) {
@@ -89,6 +98,8 @@ Symbol &SymbolTable::insert(StringRef name, unsigned unit) {
 
 Expected<bool> SymbolTable::claim(Symbol &symbol, Strength strength, uint64_t size,
                                   StringRef origin) {
+  if (onOffer)
+    onOffer(symbol, strength);
   if (strength == Strength::Strong && symbol.strength == Strength::Strong)
     return createStringError("duplicate symbol '" + demangle(symbol.name) + "', in " +
                              nativeOrigins.lookup_or(&symbol, StringRef(unitNames[symbol.unit])) +
@@ -222,13 +233,19 @@ Error SymbolTable::resolveAliases() {
         symbol.bodyName = body;
       }
   for (Symbol &symbol : symbols)
-    for (size_t steps = 0; symbol.kind == Kind::Alias && symbol.target->kind == Kind::Alias;
-         ++steps) {
-      if (steps == symbols.size())
-        return createStringError("alias '" + demangle(symbol.name) + "' names itself");
-      symbol.offset += symbol.target->offset;
-      symbol.target = symbol.target->target;
-    }
+    if (Error error = resolveAlias(symbol))
+      return error;
+  return Error::success();
+}
+
+Error SymbolTable::resolveAlias(Symbol &symbol) const {
+  for (size_t steps = 0; symbol.kind == Kind::Alias && symbol.target->kind == Kind::Alias;
+       ++steps) {
+    if (steps == symbols.size())
+      return createStringError("alias '" + demangle(symbol.name) + "' names itself");
+    symbol.offset += symbol.target->offset;
+    symbol.target = symbol.target->target;
+  }
   return Error::success();
 }
 

@@ -14,8 +14,10 @@
 namespace hone::jit {
 
 struct FunctionState;
+struct Symbol;
 
-struct Symbol {
+/// What a name stands for.
+struct Definition {
   enum class Kind : uint8_t {
     /// Defined outside the IR, or nowhere.
     External,
@@ -34,8 +36,6 @@ struct Symbol {
   };
   enum class Strength : uint8_t { Undefined, InlineOnly, Weak, Common, Strong };
 
-  /// A local symbol's name ends in the number of its unit.
-  llvm::StringRef name;
   /// What its definition is called in `unit`. An external function may have one for inlining.
   llvm::StringRef bodyName;
   /// Of a function that the IR defines, as `Signature::describe` gives it.
@@ -59,14 +59,24 @@ struct Symbol {
   Symbol *target = nullptr;
   int64_t offset = 0;
 
-  /// These are set while the program loads. A thread-local variable's address is its descriptor's.
+  /// Set while the program loads. A thread-local variable's address is its descriptor's.
   void *address = nullptr;
-  void **slot = nullptr;
-  /// Null until a function's first call.
-  std::atomic<FunctionState *> state = nullptr;
 
   /// Whether 32-bit offsets reach it from the program's code.
   bool isNear() const { return kind != Kind::External && kind != Kind::FarVariable; }
+};
+
+struct Symbol : Definition {
+  /// A local symbol's name ends in the number of its unit.
+  llvm::StringRef name;
+  void **slot = nullptr;
+  /// Null until a function's first call.
+  std::atomic<FunctionState *> state = nullptr;
+  /// How often a workspace has given it a fresh start.
+  unsigned revision = 0;
+
+  /// What objects call its current code or data, since a name can be linked only once.
+  std::string objectName(llvm::StringRef suffix = {}) const;
 };
 
 /// The name of a unit's global in the whole program.
@@ -75,7 +85,7 @@ llvm::SmallString<128> linkName(const llvm::GlobalValue &global, unsigned unit);
 /// A link name as its source has it, still mangled.
 llvm::StringRef sourceName(llvm::StringRef linkName);
 
-/// Filled in while the program loads, and only read after that.
+/// Filled in while the program loads. After that, only a workspace changes it.
 class SymbolTable {
 public:
   /// Adds a unit whose functions are read lazily. `materialize` reads one.
@@ -87,12 +97,18 @@ public:
 
   /// Once everything has been added, makes each alias name a symbol that isn't one.
   llvm::Error resolveAliases();
+  llvm::Error resolveAlias(Symbol &symbol) const;
 
   Symbol *find(llvm::StringRef name) const { return byName.lookup(name); }
   Symbol &of(const llvm::GlobalValue &global, unsigned unit) const;
 
   /// Whether this is the definition that the program uses.
   bool prevails(const llvm::GlobalValue &global, unsigned unit) const;
+
+  std::vector<const Symbol *> all() const;
+
+  /// If set, it sees each symbol just before a unit offers it a definition of that strength.
+  std::function<void(Symbol &, Symbol::Strength)> onOffer;
 
   std::deque<Symbol> symbols;
   std::vector<BindingReport> bindings;

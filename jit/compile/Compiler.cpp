@@ -141,10 +141,19 @@ Error Compiler::guarded(function_ref<Error()> work) {
   return std::move(*outcome);
 }
 
-Error Compiler::readUnits() {
-  for (const auto &unit : sources.units)
+Error Compiler::compileFor(const Symbol &function, function_ref<Error()> work) {
+  if (sources.dependents)
+    reader().onReference = [&](const Symbol &used) { sources.dependents->add(used, function); };
+  Error error = guarded(work);
+  if (unitReader)
+    unitReader->onReference = nullptr;
+  return error;
+}
+
+Error Compiler::readUnits(unsigned first) {
+  for (const auto &unit : drop_begin(sources.units, first))
     sources.table.unitNames.push_back(unit->getBufferIdentifier().str());
-  for (unsigned unit = 0; unit < sources.units.size(); ++unit)
+  for (unsigned unit = first; unit < sources.units.size(); ++unit)
     if (Error error = guarded([&] { return readUnit(unit); }))
       return createFileError(sources.table.unitNames[unit], std::move(error));
   return Error::success();
@@ -210,17 +219,20 @@ void Compiler::lowerReferences(Module &module, bool callThroughSlots) const {
       callThroughSlot(*stub);
 }
 
-Expected<std::string> Compiler::compileData() {
+Expected<std::string> Compiler::compileData(unsigned firstUnit) {
   std::string object;
   if (Error error = guarded([&]() -> Error {
-        auto module =
-            createDataModule(sources, reader(), [&](Function &pinned) { prepare(pinned); });
+        auto module = createDataModule(sources, firstUnit, reader(),
+                                       [&](Function &pinned) { prepare(pinned); });
         if (!module)
           return module.takeError();
+        if ((*module)->global_values().empty() && (*module)->getModuleInlineAsm().empty())
+          return Error::success();
         lowerReferences(**module, /*callThroughSlots=*/false);
         // Something has to name the object for it to be linked.
         (*module)
-            ->getOrInsertGlobal("hone.data", Type::getInt8Ty(reader().context))
+            ->getOrInsertGlobal("hone.data." + std::to_string(firstUnit),
+                                Type::getInt8Ty(reader().context))
             ->setInitializer(ConstantInt::get(Type::getInt8Ty(reader().context), 0));
         object = toolchain.fastGenerator().generate(**module);
         return Error::success();
@@ -232,13 +244,13 @@ Expected<std::string> Compiler::compileData() {
 Expected<BaselineCode> Compiler::compileBaseline(const Symbol &symbol, bool instrumented) {
   BaselineCode code;
   std::string intrinsics;
-  if (Error error = guarded([&]() -> Error {
+  if (Error error = compileFor(symbol, [&]() -> Error {
         Expected<std::unique_ptr<Module>> module = extractPrepared(symbol);
         if (!module)
           return module.takeError();
         Function &function = *(*module)->getFunction(symbol.name);
         code.certainCallees = findCertainCallees(function, sources.table);
-        detachFromStub(function, symbol.name + baselineSuffix, /*keepRecursion=*/false);
+        detachFromStub(function, symbol.objectName(baselineSuffix), /*keepRecursion=*/false);
         if (instrumented && !function.hasOptNone() && !function.hasFnAttribute(Attribute::Naked))
           code.layout = passes::instrument(function, (function.getName() + wordsSuffix).str());
         lowerReferences(**module, /*callThroughSlots=*/false);
@@ -259,7 +271,7 @@ Expected<BaselineCode> Compiler::compileBaseline(const Symbol &symbol, bool inst
 
 Expected<OptimizedCode> Compiler::optimize(const OptimizeRequest &request) {
   OptimizedCode code;
-  if (Error error = guarded([&]() -> Error {
+  if (Error error = compileFor(*request.function, [&]() -> Error {
         Expected<std::unique_ptr<Module>> built = importHotCode(*this, request, code.inlined);
         if (!built)
           return built.takeError();

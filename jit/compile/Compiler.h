@@ -54,10 +54,11 @@ public:
   Compiler(Sources &sources, Toolchain &toolchain);
   ~Compiler();
 
-  /// Checks each unit and fills in the symbol table.
-  llvm::Error readUnits();
+  /// Checks each unit from `first` on, and adds its symbols to the table.
+  llvm::Error readUnits(unsigned first = 0);
 
-  llvm::Expected<std::string> compileData();
+  /// Empty if those units need no object.
+  llvm::Expected<std::string> compileData(unsigned firstUnit = 0);
   llvm::Expected<BaselineCode> compileBaseline(const Symbol &function, bool instrumented);
   llvm::Expected<OptimizedCode> optimize(const OptimizeRequest &request);
 
@@ -79,6 +80,8 @@ public:
 private:
   llvm::Error readUnit(unsigned unit);
   void prepare(llvm::Function &function);
+  /// `guarded`, for work on the code of `function`.
+  llvm::Error compileFor(const Symbol &function, llvm::function_ref<llvm::Error()> work);
 
   Toolchain &toolchain;
   std::unique_ptr<UnitReader> unitReader;

@@ -39,6 +39,10 @@ public:
       if (function.hasPrefixData())
         copy->setPrefixData(extractor.copy(*function.getPrefixData()));
     }
+    for (const GlobalValue &global : concat<GlobalValue>(source.aliases(), source.ifuncs()))
+      if (const Symbol &symbol = table.of(global, unit);
+          symbol.kind == Kind::Alias && symbol.unit == unit && !symbol.isLocal)
+        aliases.push_back(&symbol);
     if (const std::string &assembly = source.getModuleInlineAsm(); !assembly.empty())
       module.appendModuleInlineAsm(".text\n" + reader.aliasStatics(assembly, unit) + assembly);
     return Error::success();
@@ -50,12 +54,13 @@ public:
     defineTable("llvm.global_ctors", constructors);
     defineTable("llvm.global_dtors", destructors);
     // IR refers to an alias's target. These are for native code.
-    for (const Symbol &symbol : table.symbols)
-      if (symbol.kind == Kind::Alias && !symbol.isLocal)
-        if (GlobalValue *target = module.getNamedValue(symbol.target->name);
-            target && !target->isDeclaration())
-          GlobalAlias::create(byteType(), 0, GlobalValue::ExternalLinkage, symbol.name,
-                              passes::offsetInto(*target, symbol.offset), &module);
+    for (const Symbol &symbol : make_pointee_range(aliases))
+      if (GlobalValue *target = module.getNamedValue(symbol.target->name);
+          target && !target->isDeclaration())
+        GlobalAlias::create(byteType(), 0, GlobalValue::ExternalLinkage, symbol.objectName(),
+                            passes::offsetInto(*target, symbol.offset), &module);
+    for (const Symbol *variable : variables)
+      module.getNamedValue(variable->name)->setName(variable->objectName());
   }
 
 private:
@@ -63,7 +68,7 @@ private:
 
   void addVariable(const GlobalVariable &source, const Symbol &symbol,
                    passes::Extractor &extractor) {
-    if (symbol.kind == Kind::FarVariable || (symbol.kind == Kind::ThreadLocal && symbol.isZero))
+    if (symbol.kind == Kind::ThreadLocal ? symbol.isZero : symbol.address != nullptr)
       return;
     Constant *initializer = extractor.copy(*source.getInitializer());
     // See `Sources::findByAddress`. The members of a named section may be meant as an array.
@@ -74,13 +79,14 @@ private:
                                         GlobalValue::ExternalLinkage, initializer);
     variable->setAlignment(symbol.alignment);
     if (symbol.kind == Kind::ThreadLocal)
-      return variable->setName(symbol.name + imageSuffix);
+      return variable->setName(symbol.objectName(imageSuffix));
     variable->setSection(source.getSection());
     if (GlobalValue *declaration = module.getNamedValue(symbol.name)) {
       declaration->replaceAllUsesWith(variable);
       declaration->eraseFromParent();
     }
     variable->setName(symbol.name);
+    variables.push_back(&symbol);
   }
 
   void addStructors(const GlobalVariable &list, unsigned unit, passes::Extractor &extractor,
@@ -113,18 +119,20 @@ private:
   UnitReader &reader;
   Module &module;
   SmallVector<WeakTrackingVH> constructors, destructors;
+  SmallVector<const Symbol *> variables, aliases;
 };
 
 } // namespace
 
-Expected<std::unique_ptr<Module>> createDataModule(const Sources &sources, UnitReader &reader,
+Expected<std::unique_ptr<Module>> createDataModule(const Sources &sources, unsigned firstUnit,
+                                                   UnitReader &reader,
                                                    function_ref<void(Function &)> prepare) {
-  Expected<Module &> first = reader.open(0);
+  Expected<Module &> first = reader.open(firstUnit);
   if (!first)
     return first.takeError();
   std::unique_ptr<Module> module = passes::createModuleLike(*first, "the program's data");
   DataModuleBuilder builder(sources, reader, *module);
-  for (unsigned unit = 0; unit < sources.units.size(); ++unit) {
+  for (unsigned unit = firstUnit; unit < sources.units.size(); ++unit) {
     Expected<Module &> source = reader.open(unit);
     if (Error error = source ? builder.addUnit(*source, unit, prepare) : source.takeError())
       return createFileError(sources.table.unitNames[unit], std::move(error));

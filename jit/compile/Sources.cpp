@@ -9,6 +9,13 @@ namespace {
 
 uint64_t startOf(const Symbol *symbol) { return reinterpret_cast<uint64_t>(symbol->address); }
 
+bool comesFirst(const Symbol *left, const Symbol *right) { return startOf(left) < startOf(right); }
+
+bool isIndexed(const Symbol &symbol) {
+  return symbol.address && symbol.kind != Symbol::Kind::Alias &&
+         (symbol.isCallable || symbol.kind == Symbol::Kind::Variable);
+}
+
 } // namespace
 
 Sources::Sources(const Cpu &cpu, std::vector<std::unique_ptr<MemoryBuffer>> units)
@@ -17,11 +24,21 @@ Sources::Sources(const Cpu &cpu, std::vector<std::unique_ptr<MemoryBuffer>> unit
 
 void Sources::indexAddresses() {
   for (const Symbol &symbol : table.symbols)
-    if (symbol.address && symbol.kind != Symbol::Kind::Alias &&
-        (symbol.isCallable || symbol.kind == Symbol::Kind::Variable))
+    if (isIndexed(symbol))
       byAddress.push_back(&symbol);
-  sort(byAddress, [](auto *left, auto *right) { return startOf(left) < startOf(right); });
+  sort(byAddress, comesFirst);
   indexed = true;
+}
+
+void Sources::addAddress(const Symbol &symbol) {
+  if (isIndexed(symbol))
+    byAddress.insert(upper_bound(byAddress, &symbol, comesFirst), &symbol);
+}
+
+void Sources::removeAddress(const Symbol &symbol) {
+  const auto same = std::ranges::equal_range(byAddress, &symbol, comesFirst);
+  if (const auto found = std::ranges::find(same, &symbol); found != same.end())
+    byAddress.erase(found);
 }
 
 const Symbol *Sources::findByAddress(uint64_t address) const {

@@ -3,6 +3,7 @@
 
 #include "jit/Cpu.h"
 #include "jit/SymbolTable.h"
+#include "jit/compile/Dependents.h"
 
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -13,7 +14,7 @@ inline constexpr llvm::StringLiteral slotSuffix = ".hone.slot";
 /// Names the initial value of a thread-local variable.
 inline constexpr llvm::StringLiteral imageSuffix = ".hone.image";
 
-/// It doesn't change once the program has loaded, so compile threads share it.
+/// Compile threads share it. Once the program has loaded, it changes only while they are stopped.
 struct Sources {
   Sources(const Cpu &cpu, std::vector<std::unique_ptr<llvm::MemoryBuffer>> units);
 
@@ -21,11 +22,16 @@ struct Sources {
   const Symbol *findByAddress(uint64_t address) const;
   /// Call it once every symbol has its address.
   void indexAddresses();
+  /// For a symbol that gets an address later, or is about to lose it.
+  void addAddress(const Symbol &symbol);
+  void removeAddress(const Symbol &symbol);
 
   const Cpu &cpu;
   const llvm::DataLayout dataLayout;
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> units;
   SymbolTable table;
+  /// Kept only if definitions can be replaced.
+  std::optional<Dependents> dependents;
   /// Cleared by assembly that reads a file, which no cache key covers.
   std::atomic<bool> isCacheable = true;
 

@@ -86,9 +86,9 @@ public:
   bool wantsRemarks = false;
 };
 
-UnitReader::UnitReader(ArrayRef<std::unique_ptr<MemoryBuffer>> bitcode, const SymbolTable &table,
-                       const DataLayout &dataLayout)
-    : bitcode(bitcode), table(table), dataLayout(dataLayout), units(bitcode.size()) {
+UnitReader::UnitReader(const std::vector<std::unique_ptr<MemoryBuffer>> &bitcode,
+                       const SymbolTable &table, const DataLayout &dataLayout)
+    : bitcode(bitcode), table(table), dataLayout(dataLayout) {
   auto handler = std::make_unique<Diagnostics>();
   diagnostics = handler.get();
   context.setDiagnosticHandler(std::move(handler));
@@ -97,6 +97,7 @@ UnitReader::UnitReader(ArrayRef<std::unique_ptr<MemoryBuffer>> bitcode, const Sy
 UnitReader::~UnitReader() = default;
 
 Expected<Module &> UnitReader::open(unsigned index) {
+  units.resize(bitcode.size());
   Unit &unit = units[index];
   if (unit.module)
     return *unit.module;
@@ -152,6 +153,8 @@ Expected<GlobalValue &> UnitReader::find(const Symbol &symbol) {
 
 Constant *UnitReader::declare(const Symbol &symbol, const GlobalValue &model,
                               Module &destination) const {
+  if (onReference)
+    onReference(symbol);
   if (symbol.kind == Symbol::Kind::Alias) {
     // Two declarations would tell the optimizer that there are two objects.
     const Symbol &target = *symbol.target;
@@ -199,9 +202,9 @@ Expected<Function &> UnitReader::copyAlone(const Symbol &symbol, Module &destina
 
   // The copy has no debug information, whose verification would visit the whole unit's.
   std::string faults;
-  if (raw_string_ostream stream(faults);
-      verified.insert(&symbol).second && !symbol.state && verifyFunction(copy, &stream)) {
-    verified.erase(&symbol);
+  if (raw_string_ostream stream(faults); verified.insert({&symbol, symbol.unit}).second &&
+                                         !symbol.state && verifyFunction(copy, &stream)) {
+    verified.erase({&symbol, symbol.unit});
     return createStringError("invalid IR: " + StringRef(faults).trim());
   }
   if (units[symbol.unit].builtUnoptimized) {

@@ -16,8 +16,8 @@ inline constexpr llvm::StringLiteral noSpecializeTag = "hone-no-specialize";
 /// copies out uses the program's link names, so code from several units can share a module.
 class UnitReader {
 public:
-  UnitReader(llvm::ArrayRef<std::unique_ptr<llvm::MemoryBuffer>> bitcode, const SymbolTable &table,
-             const llvm::DataLayout &dataLayout);
+  UnitReader(const std::vector<std::unique_ptr<llvm::MemoryBuffer>> &bitcode,
+             const SymbolTable &table, const llvm::DataLayout &dataLayout);
   ~UnitReader();
 
   /// Reads a unit's declarations and variables, the first time.
@@ -47,6 +47,8 @@ public:
   std::vector<std::string> takeRemarks();
 
   llvm::LLVMContext context;
+  /// If set, it sees each symbol that copied code refers to.
+  std::function<void(const Symbol &)> onReference;
 
 private:
   class Diagnostics;
@@ -59,12 +61,13 @@ private:
 
   llvm::Expected<llvm::Function &> copyAlone(const Symbol &symbol, llvm::Module &destination);
 
-  llvm::ArrayRef<std::unique_ptr<llvm::MemoryBuffer>> bitcode;
+  const std::vector<std::unique_ptr<llvm::MemoryBuffer>> &bitcode;
   const SymbolTable &table;
   const llvm::DataLayout &dataLayout;
   Diagnostics *diagnostics;
-  std::vector<Unit> units;
-  llvm::DenseSet<const Symbol *> verified;
+  std::deque<Unit> units;
+  /// By symbol and unit.
+  llvm::DenseSet<std::pair<const Symbol *, unsigned>> verified;
 };
 
 } // namespace hone::jit

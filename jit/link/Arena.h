@@ -31,6 +31,9 @@ public:
   /// The same, but out of reach of 32-bit offsets, so it can be of any size.
   llvm::Expected<char *> allocateFarData(uint64_t size, llvm::Align alignment);
 
+  /// This is safe in a signal handler.
+  bool holdsCode(const void *address) const { return address >= code.start && address < code.end; }
+
   /// Changes code or data. Other threads may be running the rest of the same page.
   llvm::Error write(char *address, llvm::ArrayRef<char> bytes);
 

@@ -257,7 +257,7 @@ Error Linker::substitute(orc::LookupState &, const orc::SymbolLookupSet &symbols
 Error Linker::openLibraries() {
   librariesWanted = true;
   for (NativeFile &file : native.files) {
-    if (!file.is(Kind::SharedLibrary) || file.input.implicit)
+    if (!file.is(Kind::SharedLibrary) || file.input.implicit || file.library)
       continue;
     file.yieldsToProcess =
         SharedLibrary(dlopen(file.input.path.c_str(), RTLD_LAZY | RTLD_NOLOAD)) != nullptr;
@@ -265,6 +265,7 @@ Error Linker::openLibraries() {
       return error;
   }
   const std::lock_guard lock(mutex);
+  absent.clear();
   for (const auto &[address, name, addend] : std::exchange(recorder->latePointers, {})) {
     const NativeFile &provider = *native.providerOf(name);
     const uintptr_t value =
@@ -276,14 +277,14 @@ Error Linker::openLibraries() {
   return Error::success();
 }
 
-std::vector<void *> Linker::constructors() {
+std::vector<void *> Linker::takeConstructors() {
   const std::lock_guard lock(mutex);
-  return flatten(recorder->constructors, linkOrder);
+  return flatten(std::exchange(recorder->constructors, {}), linkOrder);
 }
 
-std::vector<void *> Linker::destructors() {
+std::vector<void *> Linker::takeDestructors() {
   const std::lock_guard lock(mutex);
-  std::vector<void *> functions = flatten(recorder->destructors, linkOrder);
+  std::vector<void *> functions = flatten(std::exchange(recorder->destructors, {}), linkOrder);
   std::ranges::reverse(functions);
   return functions;
 }

@@ -43,16 +43,16 @@ public:
   /// Null for a name that nothing defines. This links the archive members that it needs.
   llvm::Expected<std::vector<void *>> find(llvm::ArrayRef<llvm::StringRef> names);
 
-  /// Opens the user's shared libraries, on this thread, and completes the references to them. Their
-  /// constructors may call the program, so link its data first.
+  /// Opens the user's new shared libraries, on this thread, and completes the references to them.
+  /// Their constructors may call the program, so link its data first.
   llvm::Error openLibraries();
 
   /// Whether `name` belongs to a library that `openLibraries` has yet to open.
   bool isLate(llvm::StringRef name) const;
 
-  /// In the order in which they are to run.
-  std::vector<void *> constructors();
-  std::vector<void *> destructors();
+  /// Those that were linked since the last call, in the order in which they are to run.
+  std::vector<void *> takeConstructors();
+  std::vector<void *> takeDestructors();
 
 private:
   Linker(Arena &arena, NativeFiles &native, Hooks hooks);

@@ -27,12 +27,12 @@ Error forEachGlobal(Symbols symbols, function_ref<void(StringRef name, uint32_t 
 } // namespace
 
 Error NativeFiles::read(std::vector<NativeInput> inputs) {
-  for (NativeInput &input : inputs)
+  for (NativeInput &input : inputs) {
     files.push_back({std::move(input), nullptr, nullptr, nullptr});
-  for (NativeFile &file : files)
-    if (!file.input.implicit)
+    if (NativeFile &file = files.back(); !file.input.implicit)
       if (Error error = index(file))
         return createFileError(file.input.path, std::move(error));
+  }
   return Error::success();
 }
 

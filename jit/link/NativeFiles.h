@@ -7,6 +7,8 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/ExecutionEngine/Orc/ExecutionUtils.h"
 
+#include <deque>
+
 namespace hone::jit {
 
 struct NativeFile {
@@ -32,6 +34,7 @@ public:
     bool isWeak;
   };
 
+  /// Appends to the files that it has.
   llvm::Error read(std::vector<NativeInput> inputs);
 
   /// The first of the user's archives and shared libraries that defines `name`, or null.
@@ -40,7 +43,7 @@ public:
   /// Notes that the program defines `name` itself.
   void override(llvm::StringRef name) { providers.erase(name); }
 
-  std::vector<NativeFile> files;
+  std::deque<NativeFile> files;
   /// The global symbols of the objects.
   std::vector<Definition> objectDefinitions;
   /// The names that the user's shared libraries use or define. The program's own come first there.

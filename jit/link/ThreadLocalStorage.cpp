@@ -15,9 +15,9 @@ passes::ThreadLocalDescriptor &descriptorOf(const Symbol &variable) {
 
 } // namespace
 
-Error ThreadLocalBlock::layOut(const SymbolTable &table, Linker &linker) {
+Error ThreadLocalBlock::layOut(ArrayRef<const Symbol *> symbols, Linker &linker) {
   SmallVector<const Symbol *> initialized, zeroed;
-  for (const Symbol &symbol : table.symbols)
+  for (const Symbol &symbol : make_pointee_range(symbols))
     if (symbol.kind == Symbol::Kind::ThreadLocal)
       (symbol.isZero ? zeroed : initialized).push_back(&symbol);
 
@@ -27,7 +27,7 @@ Error ThreadLocalBlock::layOut(const SymbolTable &table, Linker &linker) {
     block.threadLocalAlignment = std::max(block.threadLocalAlignment, variable->alignment);
     if (variable->isZero)
       continue;
-    const std::string name = (variable->name + imageSuffix).str();
+    const std::string name = variable->objectName(imageSuffix);
     Expected<std::vector<void *>> image = linker.link({}, {name});
     if (!image)
       return image.takeError();
@@ -44,9 +44,9 @@ void ThreadLocalBlock::describeOwn(const passes::ThreadLocalDescriptor &start) c
                                start.fixedOffset ? start.fixedOffset + int64_t(offset) : 0};
 }
 
-Error describeNativeThreadLocals(const SymbolTable &table, const NativeFiles &native,
-                                 bool librariesAreOpen) {
-  for (const Symbol &symbol : table.symbols) {
+Error describeNativeThreadLocals(ArrayRef<const Symbol *> symbols, const SymbolTable &table,
+                                 const NativeFiles &native, bool librariesAreOpen) {
+  for (const Symbol &symbol : make_pointee_range(symbols)) {
     if (!symbol.isThreadLocal || symbol.kind != Symbol::Kind::External)
       continue;
     const NativeFile *provider = native.providerOf(symbol.name);

@@ -11,7 +11,7 @@ namespace hone::jit {
 class ThreadLocalBlock {
 public:
   /// Call it once the data, which holds their initial values, has been linked.
-  llvm::Error layOut(const SymbolTable &table, Linker &linker);
+  llvm::Error layOut(llvm::ArrayRef<const Symbol *> symbols, Linker &linker);
 
   const FacadeContents &contents() const { return block; }
   uint64_t offsetOf(const Symbol &variable) const { return offsets.lookup(&variable); }
@@ -25,7 +25,8 @@ private:
 
 /// Describes the variables of the user's shared libraries if `librariesAreOpen`, and otherwise
 /// those of the rest of the process.
-llvm::Error describeNativeThreadLocals(const SymbolTable &table, const NativeFiles &native,
+llvm::Error describeNativeThreadLocals(llvm::ArrayRef<const Symbol *> symbols,
+                                       const SymbolTable &table, const NativeFiles &native,
                                        bool librariesAreOpen);
 
 } // namespace hone::jit

@@ -86,6 +86,9 @@ struct FunctionState {
   /// The return address of the latest call that was sampled.
   std::atomic<uintptr_t> lastCaller = 0;
 
+  /// Set once the symbol's stub belongs to other code. This code may still be running.
+  std::atomic<bool> isDiscarded = false;
+
   /// For the scheduler.
   std::atomic<bool> isQueued = false, wasInlined = false;
   std::atomic<uint64_t> workWhenPostponed = 0;

@@ -43,4 +43,10 @@ std::optional<BaselineCode> Lookahead::take(const Symbol &function) {
   return code;
 }
 
+void Lookahead::forget(const Symbol &function) {
+  const std::lock_guard lock(mutex);
+  erase(expected, &function);
+  ready.erase(&function);
+}
+
 } // namespace hone::jit

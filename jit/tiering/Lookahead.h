@@ -20,6 +20,9 @@ public:
   /// The function's code, if it has been started on. If not, it now never will be.
   std::optional<BaselineCode> take(const Symbol &function);
 
+  /// Drops code that is out of date. No compile may be under way.
+  void forget(const Symbol &function);
+
 private:
   std::mutex mutex;
   std::condition_variable finished;

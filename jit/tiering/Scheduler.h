@@ -29,7 +29,12 @@ public:
   /// Lets the thread end once it is idle, for good.
   void release();
 
-  /// Stops the thread at a point where it holds none of LLVM's locks.
+  /// Stops the thread at a point where it holds none of LLVM's locks, and is using no symbol table.
+  void pause();
+  void resume();
+  /// While paused: cuts this function's compile short, if there is one.
+  void cancel(const FunctionState &function) { cancelled |= current == &function; }
+
   void beforeFork() { pause(); }
   void afterFork(bool inChild);
 
@@ -39,8 +44,6 @@ private:
   void serve();
   void wake();
   void collect();
-  void pause();
-  void resume();
   /// Lets `pause` through. Returns whether the current compile is still wanted.
   bool checkpoint();
 

@@ -47,7 +47,7 @@ Tiers::~Tiers() { retire(); }
 
 void Tiers::retire() {
   isRetired = true;
-  while (activeHooks)
+  while (hotHooks || staleHooks)
     std::this_thread::yield();
   services.scheduler.forget(*this);
 }
@@ -109,7 +109,7 @@ Error Tiers::startBaseline(FunctionState &function) {
     }
   }
   auto linked =
-      linkCode(linker, function.baseline.object, (function.symbol.name + baselineSuffix).str(),
+      linkCode(linker, function.baseline.object, function.symbol.objectName(baselineSuffix),
                !function.baseline.layout.sites.empty());
   if (!linked)
     return linked.takeError();
@@ -155,9 +155,21 @@ void Tiers::restore(FunctionState &function, FunctionRecord record) {
   }
 }
 
+void Tiers::discard(Symbol &symbol) {
+  lookahead.forget(symbol);
+  ++symbol.revision;
+  FunctionState *function = symbol.state.exchange(nullptr);
+  if (!function)
+    return;
+  function->isDiscarded = true;
+  services.scheduler.cancel(*function);
+  while (staleHooks)
+    std::this_thread::yield();
+}
+
 void Tiers::onHot(FunctionState &function) {
-  ++activeHooks;
-  const scope_exit leave([&] { --activeHooks; });
+  ++hotHooks;
+  const scope_exit leave([&] { --hotHooks; });
   if (isRetired)
     return;
   function.wasInlined = false;
@@ -171,9 +183,10 @@ void Tiers::onHot(FunctionState &function) {
 void Tiers::onStale(Version &version) {
   Site &site = version.site;
   FunctionState &function = *site.function;
-  ++activeHooks;
-  const scope_exit leave([&] { --activeHooks; });
-  if (isRetired || site.compileCount >= maximumCompiles || site.isStale.exchange(true))
+  ++staleHooks;
+  const scope_exit leave([&] { --staleHooks; });
+  if (isRetired || function.isDiscarded || site.compileCount >= maximumCompiles ||
+      site.isStale.exchange(true))
     return;
   // What changed may belong to a callee that was inlined.
   for (const std::string &name : version.record.code.inlined)
@@ -204,7 +217,7 @@ void Tiers::postpone(FunctionState &function) const {
 }
 
 void Tiers::optimize(FunctionState &function, Compiler &compiler) {
-  Site *site = chooseSite(function);
+  Site *site = function.isDiscarded ? nullptr : chooseSite(function);
   if (Error error = site ? optimize(*site, compiler) : Error::success()) {
     const std::string cause = toString(std::move(error));
     notify(function, Tier::Optimized, 0, cause);

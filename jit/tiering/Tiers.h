@@ -21,6 +21,10 @@ public:
   /// On the worker: gives a function its first code, if it has none.
   llvm::Error start(Symbol &function);
 
+  /// On the worker, with the scheduler paused: forgets a function's code and profile. The caller
+  /// resets its slot.
+  void discard(Symbol &function);
+
   /// From the hooks.
   void onHot(FunctionState &function);
   void onStale(Version &version);
@@ -63,8 +67,8 @@ private:
   const std::optional<CodeCache> cache;
   Lookahead lookahead;
   std::atomic<bool> isRetired = false;
-  /// The hooks that are inside `onHot` or `onStale`.
-  std::atomic<unsigned> activeHooks = 0;
+  /// The hooks that are inside `onHot`, and inside `onStale`.
+  std::atomic<unsigned> hotHooks = 0, staleHooks = 0;
 
   /// Guards the list of functions, and their versions. It is never held during a compile.
   mutable std::mutex mutex;
