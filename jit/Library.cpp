@@ -50,6 +50,10 @@ Expected<void *> Library::lookup(StringRef name, const Signature *signature) {
   return giveOut(*symbol);
 }
 
+bool Library::defines(StringRef name) const {
+  return !findExports(current().sources.table, name).empty();
+}
+
 void *Library::exportSymbol(StringRef name) {
   const std::lock_guard lock(mutex);
   const Symbol *symbol = versions.back()->sources.table.find(name);

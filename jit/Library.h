@@ -52,7 +52,9 @@ public:
   /// The address of a global function or variable, which is valid for the library's life.
   /// `findExport` says what the arguments mean.
   llvm::Expected<void *> lookup(llvm::StringRef name, const Signature *signature = nullptr);
-  /// The same for another library, which goes by link names. Null if there is no such symbol.
+  /// Whether `lookup` has anything of that name to consider.
+  bool defines(llvm::StringRef name) const;
+  /// `lookup` for another library, which goes by link names. Null if there is no such symbol.
   void *exportSymbol(llvm::StringRef name);
 
   /// Does what the first call of a function would, or of every function.

@@ -40,15 +40,19 @@ const Symbol &definitionOf(const Symbol &symbol) {
   return symbol.kind == Symbol::Kind::Alias ? *symbol.target : symbol;
 }
 
+SmallVector<const Symbol *, 2> findExports(const SymbolTable &table, StringRef name) {
+  if (const Symbol *exact = table.find(name); exact && isExported(*exact))
+    return {exact};
+  SmallVector<const Symbol *, 2> named;
+  for (const Symbol &symbol : table.symbols)
+    if (isExported(symbol) && hasCxxName(symbol, name))
+      named.push_back(&symbol);
+  return named;
+}
+
 Expected<const Symbol &> findExport(const SymbolTable &table, StringRef name,
                                     const Signature *signature) {
-  SmallVector<const Symbol *, 2> named;
-  if (const Symbol *exact = table.find(name); exact && isExported(*exact))
-    named.push_back(exact);
-  else
-    for (const Symbol &symbol : table.symbols)
-      if (isExported(symbol) && hasCxxName(symbol, name))
-        named.push_back(&symbol);
+  const SmallVector<const Symbol *, 2> named = findExports(table, name);
   if (named.empty())
     return createStringError("no definition of '" + demangle(name) + "'");
 

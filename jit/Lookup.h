@@ -17,4 +17,7 @@ const Symbol &definitionOf(const Symbol &symbol);
 llvm::Expected<const Symbol &> findExport(const SymbolTable &table, llvm::StringRef name,
                                           const Signature *signature);
 
+/// Those that it would choose among.
+llvm::SmallVector<const Symbol *, 2> findExports(const SymbolTable &table, llvm::StringRef name);
+
 } // namespace hone::jit

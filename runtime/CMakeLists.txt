@@ -36,7 +36,9 @@ target_link_options(hone PRIVATE LINKER:-z,nodelete
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/libhone.map)
 set_target_properties(hone PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
                       LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/libhone.map)
-# A sanitizer's own symbols come from the host.
+add_dependencies(hone hone_agent)
+# With a private C++ library, compile threads never call a host's own `operator new`. A sanitizer's
+# symbols come from the host.
 if(NOT HONE_SANITIZE)
-  target_link_options(hone PRIVATE LINKER:--no-undefined)
+  target_link_options(hone PRIVATE -static-libstdc++ LINKER:--no-undefined)
 endif()

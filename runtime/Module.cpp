@@ -2,12 +2,10 @@
 
 #include "runtime/frontend/Frontend.h"
 #include "runtime/link/LibrarySearch.h"
-
-#include "llvm/Support/FileSystem.h"
+#include "runtime/report/Output.h"
 
 #include <cerrno>
 #include <chrono>
-#include <cstdio>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -26,26 +24,6 @@ void releaseThreadsAtThreadExit(jit::Engine *engine) {
   }();
   if (key)
     pthread_setspecific(*key, engine);
-}
-
-Error writeAndCheck(raw_fd_ostream &stream, StringRef text) {
-  stream << text;
-  stream.flush();
-  const std::error_code error = stream.error();
-  stream.clear_error();
-  return errorCodeToError(error);
-}
-
-/// It goes around stdio, whose streams the program may have closed or made wide.
-void printOnStderr(StringRef text) {
-  raw_fd_ostream stream(STDERR_FILENO, /*shouldClose=*/false);
-  consumeError(writeAndCheck(stream, text));
-}
-
-Error writeFile(StringRef path, StringRef text) {
-  std::error_code error;
-  raw_fd_ostream stream(path, error);
-  return error ? errorCodeToError(error) : writeAndCheck(stream, text);
 }
 
 jit::Library::MainArguments hostArguments() {
@@ -199,14 +177,7 @@ void Module::finish() {
   if (!initialized)
     return;
   loaded->saveToCache();
-  const Settings &settings = runtime->settings;
-  if (!settings.report)
-    return;
-  if (settings.reportFile.empty())
-    printOnStderr(report().toText());
-  else if (Error error = writeFile(settings.reportFile, report().toJson()))
-    printOnStderr("hone: cannot write '" + settings.reportFile +
-                  "': " + toString(std::move(error)) + "\n");
+  writeReport(runtime->settings, [&] { return report(); });
 }
 
 } // namespace hone::runtime

@@ -120,10 +120,10 @@ std::string variableFor(const Option &option) {
 }
 
 // LLVM's cache_directory would trust the environment of a set-uid process.
-std::string defaultCacheFolder() {
-  if (StringRef caches = secure_getenv("XDG_CACHE_HOME"); sys::path::is_absolute(caches))
+std::string defaultCacheFolder(Settings::ReadVariable read) {
+  if (StringRef caches = read("XDG_CACHE_HOME"); sys::path::is_absolute(caches))
     return (caches + "/hone").str();
-  if (StringRef home = secure_getenv("HOME"); sys::path::is_absolute(home))
+  if (StringRef home = read("HOME"); sys::path::is_absolute(home))
     return (home + "/.cache/hone").str();
   return {};
 }
@@ -137,9 +137,9 @@ Error Settings::set(StringRef name, StringRef value) {
   return createStringError("unknown option '" + name + "'");
 }
 
-Expected<Settings> Settings::resolve(const StringMap<std::string> &chosen) {
+Expected<Settings> Settings::resolve(const StringMap<std::string> &chosen, ReadVariable read) {
   Settings settings;
-  settings.cacheFolder = defaultCacheFolder();
+  settings.cacheFolder = defaultCacheFolder(read);
   for (const Option &option : options) {
     std::string origin = option.name.str();
     StringRef value;
@@ -147,7 +147,7 @@ Expected<Settings> Settings::resolve(const StringMap<std::string> &chosen) {
       value = found->second;
     } else {
       origin = variableFor(option);
-      value = secure_getenv(origin.c_str());
+      value = read(origin.c_str());
     }
     if (!value.empty())
       if (Error error = apply(option, settings, value, origin))

@@ -10,8 +10,11 @@
 namespace hone::runtime {
 
 struct Settings {
+  using ReadVariable = llvm::function_ref<const char *(const char *name)>;
+
   /// Takes each option from `chosen` if it is there, and otherwise from its HONE_… variable.
-  static llvm::Expected<Settings> resolve(const llvm::StringMap<std::string> &chosen);
+  static llvm::Expected<Settings> resolve(const llvm::StringMap<std::string> &chosen,
+                                          ReadVariable read = secure_getenv);
 
   llvm::Error set(llvm::StringRef name, llvm::StringRef value);
 
