@@ -3,11 +3,13 @@
 #   hone_static   for linking into the command
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/runtime/session/")
 hone_add_layer(hone_runtime ${sources})
 
 add_library(hone_headers INTERFACE)
 target_include_directories(hone_headers INTERFACE include)
 target_link_libraries(hone_runtime PUBLIC hone_headers)
+add_subdirectory(session)
 
 execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libgcc.a OUTPUT_VARIABLE libgcc
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
@@ -22,9 +24,10 @@ target_compile_definitions(hone_runtime PRIVATE
   HONE_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
 
 add_library(hone_static INTERFACE)
-target_sources(hone_static INTERFACE $<TARGET_OBJECTS:hone_runtime> $<TARGET_OBJECTS:hone_jit>
-               $<TARGET_OBJECTS:hone_passes>)
+target_sources(hone_static INTERFACE $<TARGET_OBJECTS:hone_runtime> $<TARGET_OBJECTS:hone_session>
+               $<TARGET_OBJECTS:hone_jit> $<TARGET_OBJECTS:hone_passes>)
 target_link_libraries(hone_static INTERFACE hone_headers $<LINK_ONLY:hone_clang>)
+add_dependencies(hone_static hone_standard_header)
 # ExitHandler.cpp says why.
 target_link_options(hone_static INTERFACE LINKER:--wrap=__cxa_atexit)
 

@@ -1,11 +1,19 @@
 set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
 
-file(GLOB sources CONFIGURE_DEPENDS hone/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS hone/*.cpp)
 add_executable(hone_command ${sources})
 add_executable(hone::command ALIAS hone_command)
 set_target_properties(hone_command PROPERTIES OUTPUT_NAME hone EXPORT_NAME command)
 target_link_libraries(hone_command PRIVATE hone_static Boost::program_options)
+
+# The prompt's line editor is static, so that the other subcommands have no library to load for it.
+target_link_libraries(hone_command PRIVATE ${HONE_LLVM_LIBRARY_DIR}/libLLVMLineEditor.a)
+target_include_directories(hone_command SYSTEM PRIVATE ${HONE_LLVM_INCLUDE_DIR})
+foreach(name edit tinfo bsd md)
+  find_library(HONE_STATIC_${name} NAMES lib${name}.a ${name} REQUIRED)
+  target_link_libraries(hone_command PRIVATE ${HONE_STATIC_${name}})
+endforeach()
 
 file(RELATIVE_PATH libraries_from_command ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_source_files_properties(hone/Compile.cpp PROPERTIES COMPILE_DEFINITIONS

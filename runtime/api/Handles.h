@@ -39,6 +39,7 @@ llvm::Expected<Settings> resolveSettings(const hone_options *options);
 struct hone_error {
   std::string message;
   hone::runtime::DiagnosticList diagnostics;
+  bool isIncomplete = false;
 };
 
 struct hone_options {

@@ -6,6 +6,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,10 @@ struct Diagnostic {
   std::string message;
   std::string text;
 };
+
+/// With its place, which is `file` if it has none.
+std::optional<std::string> describeFirstError(llvm::ArrayRef<Diagnostic> diagnostics,
+                                              llvm::StringRef file);
 
 struct Unit {
   /// Named as the user named the file. Null if the diagnostics have an error.

@@ -12,6 +12,9 @@ void manageCache(Words words);
 /// Becomes the compiler, unless it is only asked for help.
 void compile(Words words, bool isCxx);
 
+/// Ends the process, unless it is only asked for help.
+void runRepl(Words words);
+
 /// A program that is loaded and ready to start.
 class Program;
 

@@ -1,5 +1,5 @@
 // The hone command: picks a subcommand, and reports its failure.
-#include "CommandLine.h"
+#include "Loading.h"
 
 #include <cstdio>
 #include <cstdlib>
@@ -12,6 +12,7 @@ static constexpr const char *usage =
     "hone runs C, C++ and LLVM IR, and specializes hot code for this CPU and the values in use.\n\n"
     "Commands:\n"
     "  run          run a program\n"
+    "  repl         run C or C++ as you type it\n"
     "  cc, c++      build a program or a plugin that specializes itself\n"
     "  cache        show or clear the cache\n\n"
     "Options:\n"
@@ -29,6 +30,8 @@ static Program *dispatch(const std::string &command, Words words) {
     return loadProgram(words);
   if (command == "cache")
     manageCache(words);
+  else if (command == "repl")
+    runRepl(words);
   else if (command == "cc" || command == "c++")
     compile(words, command == "c++");
   else if (command == "--help" || command == "-h" || command == "help")
@@ -36,7 +39,7 @@ static Program *dispatch(const std::string &command, Words words) {
   else if (command == "--version")
     std::printf("hone %s\n", hone::version());
   else if (std::string suggestion =
-               suggest(command, {"run", "cc", "c++", "cache", "--help", "--version"});
+               suggest(command, {"run", "repl", "cc", "c++", "cache", "--help", "--version"});
            !suggestion.empty())
     throw std::runtime_error("unknown command '" + command + "'" + suggestion);
   else
@@ -58,9 +61,7 @@ int main(int argc, char **argv) {
     program = isCompiler ? dispatch(std::strrchr(argv[0], '-') + 1, {argv + 1, argv + argc})
                          : dispatch(argv[1], {argv + 2, argv + argc});
   } catch (const std::exception &error) {
-    const auto *failure = dynamic_cast<const hone::Error *>(&error);
-    if (!failure || !printDiagnostics(failure->diagnostics()))
-      std::fprintf(stderr, "hone: %s\n", error.what());
+    printFailure(error, "hone");
     return EXIT_FAILURE;
   }
   if (program)

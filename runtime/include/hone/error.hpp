@@ -3,6 +3,7 @@
 #define HONE_ERROR_HPP
 
 #include "hone/hone.h"
+#include "hone/session.h"
 
 #include <memory>
 #include <stdexcept>
@@ -57,6 +58,9 @@ public:
   std::vector<Diagnostic> diagnostics() const {
     return detail::copyDiagnostics(handle.get(), hone_error_diagnostic);
   }
+
+  /// Whether a session's input is sound so far, but has to go on.
+  bool isIncomplete() const { return hone_error_is_incomplete(handle.get()); }
 
 private:
   std::shared_ptr<hone_error> handle;

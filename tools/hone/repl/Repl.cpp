@@ -1,0 +1,183 @@
+// hone repl
+#include "../Loading.h"
+#include "PromptCommands.h"
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <unistd.h>
+
+namespace hone::command {
+namespace {
+
+constexpr Help help = {
+    "Usage: hone repl [options] [FILE...]\n\n"
+    "Loads the files, then runs C++ as you type it, or C after -x c. Type :help for its commands.\n"
+    "Piped input runs as a script, whose status is 1 if a line failed.\n\n"
+    "Files and compiler flags are as for 'hone run'.\n",
+    "  hone repl\n"
+    "  hone repl -x c -lz\n"
+    "  hone repl -std=c++23 geometry.cpp\n"
+    "  echo 'std::sqrt(2.0)' | hone repl\n"};
+
+std::atomic<Session *> interruptible = nullptr;
+
+void stopCodeOnControlC(Session &session) {
+  interruptible = &session;
+  struct sigaction action = {};
+  action.sa_handler = [](int) {
+    const int earlierError = errno;
+    interruptible.load()->interrupt();
+    errno = earlierError;
+  };
+  sigaction(SIGINT, &action, nullptr);
+}
+
+bool startsWithWord(std::string_view text, std::string_view word) {
+  return text.starts_with(word) && (text.size() == word.size() ||
+                                    !(std::isalnum(text[word.size()]) || text[word.size()] == '_'));
+}
+
+/// Whether `next` can only be meant to go on from `line`, which may be complete without it.
+bool continues(std::string_view line, std::string_view next) {
+  line = trim(line.substr(0, line.rfind(" //")));
+  const std::string_view start = trim(next);
+  if (startsWithWord(start, "else") || startsWithWord(start, "catch"))
+    return true;
+  if (line.empty() || line.starts_with('#') || line.starts_with("//") || line.ends_with(';') ||
+      isPromptCommand(next.substr(0, 1)))
+    return false;
+  if (start.starts_with('{'))
+    return !line.ends_with('}');
+  constexpr std::string_view operators[] = {"<", ">",  "->", "?", ": ", "&&", "|",  "^",  "%",
+                                            "=", "!=", ",",  ";", "+ ", "- ", "* ", "/ ", "& "};
+  return (start.size() > 1 && start[0] == '.' && !std::isdigit(start[1])) ||
+         std::ranges::any_of(operators, [&](auto text) { return start.starts_with(text); });
+}
+
+class Prompt {
+public:
+  Prompt(Session &session, LineSource &source) : session(session), source(source) {}
+
+  /// Returns whether every line succeeded.
+  bool run() {
+    for (std::string line; !hasQuit;) {
+      const LineSource::Status status = read(line);
+      if (status == LineSource::Status::End)
+        break;
+      if (status == LineSource::Status::Cancelled)
+        dropUnfinished();
+      else
+        attempt([&] { take(line); });
+    }
+    if (unfinishedError)
+      report(*unfinishedError);
+    // Destructors may crash too.
+    attempt([&] { session.reset(); });
+    return !hasFailed;
+  }
+
+private:
+  LineSource::Status read(std::string &line) {
+    if (!ahead)
+      return source.read(line, !unfinished.empty());
+    line = *std::exchange(ahead, std::nullopt);
+    return LineSource::Status::Line;
+  }
+
+  void take(const std::string &line) {
+    if (unfinished.empty() && trim(line).empty())
+      return;
+    if (unfinished.empty() && isPromptCommand(line)) {
+      hasQuit = !runPromptCommand(session, line);
+      printDiagnostics(session.diagnostics());
+      return;
+    }
+    if (line.find('\0') != std::string::npos) {
+      dropUnfinished();
+      throw std::runtime_error("the line has a null character");
+    }
+    unfinished += line + '\n';
+    if (std::string next; source.hasMore() && source.read(next, true) == LineSource::Status::Line) {
+      ahead = std::move(next);
+      if (continues(line, *ahead))
+        return;
+    }
+    evaluate();
+  }
+
+  void evaluate() {
+    try {
+      const Value value = session.evaluate(unfinished);
+      dropUnfinished();
+      std::fflush(stdout);
+      printDiagnostics(session.diagnostics());
+      if (!value.text.empty())
+        std::printf("(%s) %s\n", value.type.c_str(), value.text.c_str());
+    } catch (const Error &error) {
+      if (error.isIncomplete()) {
+        unfinishedError = error;
+        return;
+      }
+      dropUnfinished();
+      throw;
+    }
+  }
+
+  void dropUnfinished() {
+    unfinished.clear();
+    unfinishedError.reset();
+  }
+
+  template <typename Work> void attempt(Work work) {
+    try {
+      work();
+    } catch (const std::exception &error) {
+      report(error);
+    }
+    std::fflush(stdout);
+  }
+
+  void report(const std::exception &error) {
+    std::fflush(stdout);
+    printFailure(error, "error");
+    hasFailed = true;
+  }
+
+  Session &session;
+  LineSource &source;
+  /// A line that has been read, but not taken.
+  std::optional<std::string> ahead;
+  std::string unfinished;
+  std::optional<Error> unfinishedError;
+  bool hasFailed = false, hasQuit = false;
+};
+
+} // namespace
+
+void runRepl(Words words) {
+  boost::program_options::options_description known;
+  addEngineOptions(known);
+  std::optional<CommandLine> line = parseCommandLine(words, known, help);
+  if (!line)
+    return;
+  Runtime runtime(line->options);
+  Session::catchSignals();
+  // It is never destroyed: threads that typed code has started may run to the very end.
+  static Session &session = *new Session(runtime, makeInputs(*line));
+  printDiagnostics(session.diagnostics());
+
+  const bool isTerminal = isatty(STDIN_FILENO);
+  if (isTerminal) {
+    std::printf("hone %s. Type :help for help.\n", version());
+    stopCodeOnControlC(session);
+  }
+  const std::unique_ptr<LineSource> source =
+      isTerminal ? openTerminal([](const std::string &text) { return completeLine(session, text); })
+                 : openScript();
+  const bool hasSucceeded = Prompt(session, *source).run();
+  std::exit(hasSucceeded || isTerminal ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+} // namespace hone::command
