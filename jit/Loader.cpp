@@ -2,6 +2,7 @@
 
 #include "jit/Program.h"
 #include "jit/cache/CacheStore.h"
+#include "jit/link/Allocator.h"
 #include "jit/link/ThreadLocalStorage.h"
 #include "jit/tiering/Hooks.h"
 
@@ -27,7 +28,7 @@ int doNothing() { return 0; }
 void *findFromProgram(void *handle, const char *name) {
   // This keeps it from being a tail call.
   void *volatile address = dlsym(handle, name);
-  return address;
+  return handle == RTLD_DEFAULT ? address : beforeReplacement(address);
 }
 
 bool isAllocationOperator(StringRef name) {
@@ -62,7 +63,7 @@ public:
     for (auto [step, onWorker] :
          {Stage{&Loader::readSymbols, true}, Stage{&Loader::openImplicitLibraries, false},
           Stage{&Loader::linkData, true}, Stage{&Loader::publishSymbols, false},
-          Stage{&Loader::openUserLibraries, false}})
+          Stage{&Loader::adoptAllocator, false}, Stage{&Loader::openUserLibraries, false}})
       if (Error error = onWorker ? runOnWorker(step) : (this->*step)())
         return error;
     program.sources.indexAddresses();
@@ -218,7 +219,8 @@ private:
                   symbol.name.starts_with("__gxx_") || symbol.name == "__dynamic_cast");
     }
     // In a host that has loaded it, it is too late for that.
-    if (!SharedLibrary(dlopen(cxxLibrary, RTLD_LAZY | RTLD_NOLOAD)))
+    hasProcessToItself = !SharedLibrary(dlopen(cxxLibrary, RTLD_LAZY | RTLD_NOLOAD));
+    if (hasProcessToItself)
       if (Error error = addFacade(operators))
         return error;
     // These stay loaded: threads and exit handlers of their own may outlive the program.
@@ -357,6 +359,30 @@ private:
     return describeNativeThreadLocals(table.all(), table, native, /*librariesAreOpen=*/false);
   }
 
+  /// A function of the allocator that the program uses and that isn't the process's, or null.
+  const Symbol *findOwnAllocator() const {
+    if (!inputs.isProgram)
+      return nullptr;
+    for (const StringRef name : {"malloc", "free"})
+      if (const Symbol *symbol = table.find(name); symbol && !symbol->isHidden)
+        if (void *own = program.findOwn(name); own && own != findSymbol(nullptr, name))
+          return symbol;
+    return nullptr;
+  }
+
+  Error adoptAllocator() {
+    const Symbol *own = findOwnAllocator();
+    if (!own)
+      return Error::success();
+    hasOwnAllocator = true;
+    if (Error error = hasProcessToItself
+                          ? replaceAllocator(std::bind_front(&Program::find, &program))
+                          : createStringError("this process's libraries already use another"))
+      return createStringError("cannot let the program replace '" + own->name +
+                               "': " + toString(std::move(error)));
+    return Error::success();
+  }
+
   Error openUserLibraries() {
     if (native.sharedNames.empty())
       return Error::success();
@@ -364,6 +390,11 @@ private:
       return error;
     if (Error error = runOnWorker(&Loader::findAddresses))
       return error;
+    // By now, the libraries' constructors have allocated with the usual one.
+    if (const Symbol *late = hasOwnAllocator ? nullptr : findOwnAllocator())
+      if (const NativeFile *library = native.providerOf(late->name))
+        return createStringError("'" + library->input.path + "' replaces '" + late->name +
+                                 "', which a shared library can do only through LD_PRELOAD");
     return describeNativeThreadLocals(table.all(), table, native, /*librariesAreOpen=*/true);
   }
 
@@ -376,6 +407,7 @@ private:
   const EngineOptions &options;
   CacheKeyBuilder key;
   ThreadLocalBlock threadLocals;
+  bool hasProcessToItself = false, hasOwnAllocator = false;
 };
 
 Expected<std::unique_ptr<Program>> Program::load(Services &services, LibraryInputs inputs) {

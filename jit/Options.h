@@ -74,6 +74,8 @@ struct LibraryInputs {
   const void *caller = nullptr;
   /// Lets libraries that are opened later see every global symbol, as `-rdynamic` does.
   bool exportAll = false;
+  /// Whether the process exists to run it, so that its `malloc` is to be everyone's.
+  bool isProgram = false;
   /// Compiles every function at load, so that no first call can fail.
   bool strict = false;
 };

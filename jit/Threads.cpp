@@ -7,6 +7,10 @@
 
 namespace hone::jit {
 
+static thread_local unsigned depthInHone = 0;
+
+bool isWorkingForHone() { return depthInHone; }
+
 Uninterrupted::Uninterrupted() : savedError(errno) {
   sigset_t asynchronous;
   sigfillset(&asynchronous);
@@ -14,9 +18,11 @@ Uninterrupted::Uninterrupted() : savedError(errno) {
     sigdelset(&asynchronous, fault);
   pthread_sigmask(SIG_BLOCK, &asynchronous, &savedMask);
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &savedCancelState);
+  ++depthInHone;
 }
 
 Uninterrupted::~Uninterrupted() {
+  --depthInHone;
   pthread_setcancelstate(savedCancelState, nullptr);
   pthread_sigmask(SIG_SETMASK, &savedMask, nullptr);
   errno = savedError;
@@ -38,7 +44,9 @@ bool startThread(void (*body)(void *), void *argument) {
     pthread_setname_np(pthread_self(), "hone");
     // LLVM folds constants with the host's arithmetic.
     std::fesetenv(FE_DFL_ENV);
+    ++depthInHone;
     start.first(start.second);
+    --depthInHone;
     return nullptr;
   };
   pthread_t thread;

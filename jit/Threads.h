@@ -23,6 +23,9 @@ private:
   sigset_t savedMask{};
 };
 
+/// Whether this is one of hone's threads, or is `Uninterrupted`.
+bool isWorkingForHone();
+
 /// Starts a detached thread with a stack fit for LLVM and the default floating-point environment.
 /// None of the program's signals go to it. Returns false if the system refuses.
 bool startThread(void (*body)(void *), void *argument);

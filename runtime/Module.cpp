@@ -89,6 +89,7 @@ Expected<Module::Translation> Module::translate(const Inputs &inputs, Role role,
     linked.imports.emplace_back(std::bind_front(&jit::Library::exportSymbol, other->loaded.get()));
   linked.seesProcess = inputs.seesProcess;
   linked.caller = role == Role::Library ? inputs.caller : nullptr;
+  linked.isProgram = role == Role::Program;
   linked.exportAll = arguments->exportAll;
   linked.strict = settings.strict;
   translation.firstFile = arguments->firstFile;
