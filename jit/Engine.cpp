@@ -3,6 +3,7 @@
 #include "jit/FatalErrors.h"
 #include "jit/Program.h"
 #include "jit/Threads.h"
+#include "jit/inspect/Perf.h"
 #include "jit/workspace/Workspace.h"
 
 #include <pthread.h>
@@ -62,10 +63,15 @@ Expected<std::unique_ptr<Engine>> Engine::create(EngineOptions options) {
   Expected<Cpu> cpu = selectCpu(options.cpu);
   if (!cpu)
     return cpu.takeError();
-  if (options.catchReaderCrashes)
+  if (Error error = options.perf ? startPerf() : Error::success())
+    return error;
+  auto services = std::make_unique<Services>(std::move(options), std::move(*cpu));
+  // First, since the other handlers pass on what isn't theirs.
+  if (services->options.crashBacktrace)
+    services->crashBacktrace.emplace(services->worker);
+  if (services->options.catchReaderCrashes)
     surviveCrashes();
-  return std::unique_ptr<Engine>(
-      new Engine(std::make_unique<Services>(std::move(options), std::move(*cpu))));
+  return std::unique_ptr<Engine>(new Engine(std::move(services)));
 }
 
 Engine::Engine(std::unique_ptr<Services> services) : services(std::move(services)) {

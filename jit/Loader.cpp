@@ -2,6 +2,7 @@
 
 #include "jit/Program.h"
 #include "jit/cache/CacheStore.h"
+#include "jit/inspect/Perf.h"
 #include "jit/link/Allocator.h"
 #include "jit/link/ThreadLocalStorage.h"
 #include "jit/tiering/Hooks.h"
@@ -164,7 +165,11 @@ private:
         *owner->slot = resolverOf(program.stubOf(*owner));
       }
     writeStubs(code, reinterpret_cast<uintptr_t>(program.stubs), program.slots, program);
-    return program.arena->write(program.stubs, code);
+    if (Error error = program.arena->write(program.stubs, code))
+      return error;
+    if (isPerfOn())
+      showToPerf(reinterpret_cast<uintptr_t>(program.stubs), code.size(), "hone's stubs", nullptr);
+    return Error::success();
   }
 
   /// Gives an address to each symbol that needs no linking for it.
@@ -316,7 +321,7 @@ private:
       return error;
 
     std::optional<CodeCache> cache;
-    if (options.cache)
+    if (options.cache && !options.keepsIr)
       cache.emplace(
           *options.cache,
           keyFor(("code " + Twine(int(options.tiering)) + Twine(options.countGuards)).str()));

@@ -19,12 +19,20 @@ enum class Tiering { Adaptive, Baseline, Optimized, Stress };
 
 /// A compile that has ended, or code that came from the cache instead.
 struct CompileEvent {
+  enum class Thread { Worker, Scheduler, JobQueue };
+
   /// Mangled.
-  llvm::StringRef function;
-  Tier tier;
-  double seconds;
+  llvm::StringRef function = {};
+  Tier tier = Tier::Uncompiled;
+  double seconds = 0;
   /// Empty unless an optimizing compile failed.
-  llvm::StringRef failure;
+  llvm::StringRef failure = {};
+  Thread thread = Thread::Worker;
+  bool isCached = false;
+  /// Whether the function has yet to be called. Another event comes when it is.
+  bool isAhead = false;
+  /// Of code that tiering has optimized, and otherwise null.
+  const VersionReport *version = nullptr;
 };
 
 struct EngineOptions {
@@ -35,6 +43,13 @@ struct EngineOptions {
   bool countGuards = false;
   /// Installs signal handlers that turn a crash in LLVM's bitcode reader into an error.
   bool catchReaderCrashes = false;
+  /// Installs signal handlers that print a backtrace when the process crashes.
+  bool crashBacktrace = false;
+  /// Tells Linux perf of all the code that the process links from now on.
+  bool perf = false;
+  /// Says of a mangled name whether reports are to have that function's IR. If it is set, no code
+  /// comes from the cache, which has no IR.
+  std::function<bool(llvm::StringRef)> keepsIr;
   /// The first optimizes hot code, and the second compiles the specializations that a host asks
   /// for. Without them, the thread that causes such a compile waits for it.
   unsigned backgroundThreads = 2;

@@ -17,7 +17,9 @@ namespace hone::jit {
 Program::Program(Services &services, LibraryInputs &inputs)
     : sources(services.cpu, std::move(inputs.units)), services(services),
       givenSymbols(std::move(inputs.hostSymbols)), imports(std::move(inputs.imports)),
-      compiler(sources, services.toolchain) {}
+      compiler(sources, services.toolchain) {
+  sources.keepsIr = services.options.keepsIr;
+}
 
 Program::~Program() {
   finalize();
@@ -101,11 +103,14 @@ LibraryReport Program::report() const {
     FunctionReport &function = report.functions.emplace_back(tiers->report(symbol));
     function.name = sourceName(symbol.name);
     function.file = sources.table.unitNames[symbol.unit];
-    if (symbol.kind == Symbol::Kind::PinnedFunction)
+    if (symbol.kind == Symbol::Kind::PinnedFunction) {
       function.tier = Tier::Baseline;
+      function.baseline.entry = symbol.address;
+    }
   }
   sort(report.functions, [](const FunctionReport &left, const FunctionReport &right) {
-    return std::tie(right.work, left.name) < std::tie(left.work, right.name);
+    return std::pair(right.totalWork(), StringRef(left.name)) <
+           std::pair(left.totalWork(), StringRef(right.name));
   });
   return report;
 }

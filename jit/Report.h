@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace hone::jit {
@@ -12,6 +13,22 @@ struct BindingReport {
   std::string function;
   std::string version;
   std::string reason;
+};
+
+/// The line is 0 without debug information.
+struct SourcePlace {
+  std::string file;
+  unsigned line = 0;
+};
+
+/// One compile's code. It lives until the library is unloaded.
+struct CodeReport {
+  /// Null if there is none.
+  const void *entry = nullptr;
+  /// As the code generator got it. Empty unless `EngineOptions::keepsIr` asked for it.
+  std::string_view ir;
+  /// Of the function or the loop.
+  SourcePlace place;
 };
 
 /// A value that code was specialized on, such as `width` and `3`.
@@ -35,6 +52,9 @@ struct VersionReport {
   std::vector<VariantReport> variants;
   /// Times that a guard sent the program to other code. Counted like `VariantReport::hits`.
   uint64_t misses = 0;
+  /// Roughly the instructions that it ran. Counted likewise.
+  uint64_t work = 0;
+  CodeReport code;
   /// Mangled names.
   std::vector<std::string> inlined;
   /// Why values were not specialized on, and what else the passes did, in a user's words.
@@ -54,9 +74,19 @@ struct FunctionReport {
   /// Roughly the instructions that it ran in baseline code.
   uint64_t work = 0;
   double baselineSeconds = 0;
+  CodeReport baseline;
+  /// Why it has only baseline code, if so.
+  std::string whyBaseline;
   std::vector<VersionReport> versions;
   /// Why an optimizing compile failed, if one did.
   std::string failure;
+
+  uint64_t totalWork() const {
+    uint64_t sum = work;
+    for (const VersionReport &version : versions)
+      sum += version.work;
+    return sum;
+  }
 };
 
 struct LibraryReport {

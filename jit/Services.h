@@ -3,6 +3,7 @@
 
 #include "jit/Cpu.h"
 #include "jit/Options.h"
+#include "jit/inspect/CrashBacktrace.h"
 #include "jit/link/CodeBudget.h"
 #include "jit/specialize/JobQueue.h"
 #include "jit/tiering/Scheduler.h"
@@ -18,6 +19,7 @@ struct Services {
   /// The worker's.
   Toolchain toolchain;
   Worker worker;
+  std::optional<CrashBacktrace> crashBacktrace;
   Scheduler scheduler{worker};
   JobQueue requests{worker, options.backgroundThreads > 1};
 };

@@ -3,10 +3,9 @@
 #include "jit/Signature.h"
 #include "jit/link/NamedSections.h"
 #include "passes/BindFMV.h"
+#include "passes/InlineAssembly.h"
 
 #include "llvm/Demangle/Demangle.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Instructions.h"
 #include "llvm/Object/ModuleSymbolTable.h"
 
 using namespace llvm;
@@ -34,13 +33,6 @@ Strength strengthOf(const GlobalValue &global) {
 bool definesAssemblerState(const Module &module) {
   return any_of(std::array{".macro", ".set", ".equ", ".include"}, [&](StringRef directive) {
     return StringRef(module.getModuleInlineAsm()).contains(directive);
-  });
-}
-
-bool hasInlineAssembly(const Function &function) {
-  return any_of(instructions(function), [](const Instruction &instruction) {
-    auto *call = dyn_cast<CallBase>(&instruction);
-    return call && call->isInlineAsm();
   });
 }
 
@@ -128,7 +120,7 @@ Error SymbolTable::addUnit(Module &module, unsigned unit, const passes::CpuModel
         continue;
       if (Error error = materialize(function))
         return error;
-      if (hasInlineAssembly(function))
+      if (!passes::findInlineAssembly(function).empty())
         of(function, unit).kind = Kind::PinnedFunction;
     }
   return addAssembly(module, unit);
@@ -195,7 +187,7 @@ Error SymbolTable::add(GlobalValue &global, unsigned unit, const passes::CpuMode
     symbol.target = &insert(linkName(version ? *version : *resolver, unit), unit);
     if (version)
       bindings.push_back({global.getName().rsplit(".ifunc").first.str(), version->getName().str(),
-                          "the best version for this CPU"});
+                          passes::explainBinding(*resolver, *version)});
   }
   return Error::success();
 }

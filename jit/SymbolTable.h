@@ -72,6 +72,8 @@ struct Symbol : Definition {
   void **slot = nullptr;
   /// Null until a function's first call.
   std::atomic<FunctionState *> state = nullptr;
+  /// Set by the reader that verifies the function, for those that then needn't.
+  mutable std::atomic<bool> hasInvalidDebugInfo = false;
   /// How often a workspace has given it a fresh start.
   unsigned revision = 0;
 

@@ -1,8 +1,10 @@
 #include "passes/Annotate.h"
 
 #include "passes/SettingsArrays.h"
+#include "passes/SourceNames.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
@@ -33,7 +35,7 @@ void addBranchWeights(const ProbePlan &plan, ArrayRef<uint64_t> counters) {
 }
 
 void noteSamples(Value &value, BasicBlock::iterator position, ArrayRef<Sample> samples,
-                 size_t column, DescribeBits describe) {
+                 size_t column, DescribeBits describe, bool explain = false) {
   SmallVector<Constant *, 32> seen;
   for (const Sample &sample : samples)
     if (sample[column] != unobserved)
@@ -41,6 +43,8 @@ void noteSamples(Value &value, BasicBlock::iterator position, ArrayRef<Sample> s
   const auto likely = likelyValues(seen);
   if (!likely.empty())
     addNote(value, position, likely);
+  else if (explain)
+    remarkOn(*position->getFunction(), explainVariety(value, seen));
 }
 
 } // namespace
@@ -65,6 +69,23 @@ void addNote(Value &value, BasicBlock::iterator position, ArrayRef<Constant *> l
   append_range(arguments, likely);
   CallInst *call = builder.CreateCall(note, arguments);
   call->addFnAttr(Attribute::get(value.getContext(), "call-inline-cost", "0"));
+  call->addFnAttr(Attribute::get(value.getContext(), nameTag, nameOf(value)));
+}
+
+std::string explainVariety(const Value &value, ArrayRef<Constant *> seen) {
+  // The samples are few, so a larger count would say more of them than of the program.
+  constexpr size_t many = 8;
+  const SmallPtrSet<Constant *, 32> distinct(from_range, seen);
+  if (distinct.size() < 2 || distinct.contains(nullptr))
+    return {};
+  return "`" + nameOf(value) + "` took " + (distinct.size() > many ? "over " : "") +
+         std::to_string(std::min<size_t>(distinct.size(), many)) + " values";
+}
+
+void remarkOn(const Function &function, StringRef text) {
+  if (!text.empty())
+    function.getContext().diagnose(OptimizationRemark("hone-specialize", "Declined", &function)
+                                   << text);
 }
 
 SmallVector<Constant *, maximumVariants> likelyValues(ArrayRef<Constant *> seen) {
@@ -85,8 +106,12 @@ SmallVector<Constant *, maximumVariants> likelyValues(ArrayRef<Constant *> seen)
 void annotate(const ProbePlan &plan, const FunctionProfile &profile, DescribeBits describe,
               bool noteArguments) {
   addBranchWeights(plan, profile.counters);
+  auto isHot = [&](const Instruction &probe) {
+    return plan.loops.empty() || plan.loopInfo.getLoopFor(probe.getParent());
+  };
   for (auto [column, probe] : enumerate(plan.probes))
-    noteSamples(*probe, std::next(probe->getIterator()), profile.probeSamples, column, describe);
+    noteSamples(*probe, std::next(probe->getIterator()), profile.probeSamples, column, describe,
+                /*explain=*/!noteArguments && isHot(*probe));
   if (noteArguments)
     for (auto [column, argument] : enumerate(plan.arguments))
       noteSamples(*argument, plan.function.front().getFirstNonPHIOrDbgOrAlloca(),
@@ -125,6 +150,11 @@ SmallVector<Constant *, maximumVariants> Note::constants() const {
     if (auto *constant = dyn_cast<Constant>(argument); constant && !isa<UndefValue>(constant))
       constants.push_back(constant);
   return constants;
+}
+
+std::string Note::name() const {
+  const Attribute given = call->getFnAttr(nameTag);
+  return given.isValid() ? given.getValueAsString().str() : nameOf(*value());
 }
 
 SmallVector<Note> findNotes(Function &function) {

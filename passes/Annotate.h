@@ -25,6 +25,13 @@ inline constexpr unsigned maximumVariants = 4;
 llvm::SmallVector<llvm::Constant *, maximumVariants>
 likelyValues(llvm::ArrayRef<llvm::Constant *> seen);
 
+/// "`width` took over 8 values", for a value that has no likely ones. Empty if it never was one
+/// that code could be specialized on.
+std::string explainVariety(const llvm::Value &value, llvm::ArrayRef<llvm::Constant *> seen);
+
+/// Tells a report why code wasn't specialized, by a remark in the function's context.
+void remarkOn(const llvm::Function &function, llvm::StringRef text);
+
 /// Adds branch weights and notes for the probes, and for the arguments if `noteArguments`.
 void annotate(const ProbePlan &plan, const FunctionProfile &profile, DescribeBits describe,
               bool noteArguments);
@@ -39,6 +46,8 @@ struct Note {
 
   llvm::Value *value() const { return call->getArgOperand(0); }
   llvm::SmallVector<llvm::Constant *, maximumVariants> constants() const;
+  /// What the value was called when the note was made.
+  std::string name() const;
 };
 
 void addNote(llvm::Value &value, llvm::BasicBlock::iterator position,

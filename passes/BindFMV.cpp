@@ -3,6 +3,7 @@
 #include "passes/VersionOrder.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -139,6 +140,25 @@ Function *evaluateResolver(Function &resolver, const CpuModel &cpu) {
   if (resolver.empty())
     return nullptr;
   return dyn_cast_or_null<Function>(ResolverInterpreter(cpu).run(resolver));
+}
+
+std::string explainBinding(const Function &resolver, const Function &version) {
+  // Clang's resolvers try the versions by falling priority, and name each after what it needs.
+  auto needOf = [](const Function &function) {
+    const StringRef need = function.getName().split('.').second;
+    return all_of(need.rsplit('.').second, isDigit) ? need.rsplit('.').first : need;
+  };
+  SmallVector<StringRef> better;
+  for (const Instruction &instruction : instructions(resolver)) {
+    auto *exit = dyn_cast<ReturnInst>(&instruction);
+    auto *other = exit ? dyn_cast_if_present<Function>(exit->getReturnValue()) : nullptr;
+    if (other == &version && !needOf(version).empty())
+      return better.empty() ? "it is the best version, and this CPU qualifies for it"
+                            : "this CPU qualifies for it, but not for " + join(better, " or ");
+    if (other && !needOf(*other).empty())
+      better.push_back(needOf(*other));
+  }
+  return "its resolver chooses it on this CPU";
 }
 
 bool foldCpuQueries(Function &function, const CpuModel &cpu) {

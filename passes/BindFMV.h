@@ -13,6 +13,9 @@ namespace hone::passes {
 /// resolver has side effects. It reads only the resolver's own body, and changes nothing.
 llvm::Function *evaluateResolver(llvm::Function &resolver, const CpuModel &cpu);
 
+/// Why `version` is the one that `resolver` returns on this CPU, in a user's words.
+std::string explainBinding(const llvm::Function &resolver, const llvm::Function &version);
+
 /// Replaces reads of the CPU's variables, which `__builtin_cpu_supports` and `__builtin_cpu_is`
 /// leave, by their values. Returns whether there were any.
 bool foldCpuQueries(llvm::Function &function, const CpuModel &cpu);

@@ -1,5 +1,9 @@
 #include "passes/Continuation.h"
 
+#include "passes/DebugInfo.h"
+#include "passes/DuplicateBlocks.h"
+#include "passes/SourceNames.h"
+
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/CaptureTracking.h"
@@ -7,7 +11,6 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
@@ -87,21 +90,13 @@ void copyRegion(const LoopRegion &region, Function &body, ValueToValueMapTy &map
   IRBuilder<> builder(start);
   for (AllocaInst *local : region.locals)
     map[local] = builder.Insert(local->clone());
-  SmallVector<BasicBlock *> copies;
-  for (BasicBlock *block : region.blocks) {
-    copies.push_back(CloneBasicBlock(block, map, "", &body));
-    map[block] = copies.back();
-    for (PHINode &phi : copies.back()->phis())
-      phi.removeIncomingValueIf(
-          [&](unsigned index) { return !region.blocks.contains(phi.getIncomingBlock(index)); },
-          /*DeletePHIIfEmpty=*/false);
-    // The slots of the baseline frame simply stay alive.
-    for (Instruction &instruction : make_early_inc_range(*copies.back()))
+  const auto copies = cloneBlocks(region.blocks.getArrayRef(), body, "", map);
+  // The slots of the baseline frame simply stay alive.
+  for (BasicBlock *block : region.blocks)
+    for (Instruction &instruction : *block)
       if (instruction.isLifetimeStartOrEnd() &&
           !is_contained(region.locals, instruction.getOperand(0)))
-        instruction.eraseFromParent();
-  }
-  remapInstructionsInBlocks(copies, map);
+        cast<Instruction>(map[&instruction])->eraseFromParent();
   builder.CreateBr(copies.front());
   for (PHINode &phi : region.header->phis())
     cast<PHINode>(map[&phi])->addIncoming(initialValues.lookup(&phi), start);
@@ -161,6 +156,7 @@ Continuation createContinuation(const LoopRegion &region, StringRef name, ValueT
   DenseMap<PHINode *, Value *> initialValues;
   for (auto [input, argument] : zip(make_first_range(region.inputs.slots), body->args())) {
     argument.setName(input->getName());
+    argument.addAttr(Attribute::get(context, nameTag, nameOf(*input)));
     Value *value = &argument;
     if (travelsAsOffset(input))
       value = builder.CreatePtrAdd(received[bases.lookup(input)], &argument);
@@ -175,6 +171,7 @@ Continuation createContinuation(const LoopRegion &region, StringRef name, ValueT
       map[input] = value;
   }
   copyRegion(region, *body, map, initialValues);
+  describeLoopCopy(*region.header, *body, [&](Value &value) { return received.lookup(&value); });
   return {entry, body};
 }
 

@@ -1,5 +1,6 @@
 #include "passes/DuplicateBlocks.h"
 
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
@@ -31,17 +32,24 @@ BlockSet copiesOf(const BlockSet &blocks, ValueToValueMapTy &map) {
           map_range(blocks, [&](BasicBlock *block) { return cast<BasicBlock>(map[block]); })};
 }
 
-void duplicateBlocks(const BlockSet &blocks, ValueToValueMapTy &map, function_ref<void()> connect) {
+SmallVector<BasicBlock *> cloneBlocks(ArrayRef<BasicBlock *> blocks, Function &function,
+                                      StringRef suffix, ValueToValueMapTy &map) {
+  const SmallPtrSet<const BasicBlock *, 16> copied(from_range, blocks);
   SmallVector<BasicBlock *> copies;
   for (BasicBlock *block : blocks) {
-    copies.push_back(CloneBasicBlock(block, map, ".copy", block->getParent()));
+    copies.push_back(CloneBasicBlock(block, map, suffix, &function));
     map[block] = copies.back();
     for (PHINode &phi : copies.back()->phis())
       phi.removeIncomingValueIf(
-          [&](unsigned index) { return !blocks.contains(phi.getIncomingBlock(index)); },
+          [&](unsigned index) { return !copied.contains(phi.getIncomingBlock(index)); },
           /*DeletePHIIfEmpty=*/false);
   }
   remapInstructionsInBlocks(copies, map);
+  return copies;
+}
+
+void duplicateBlocks(const BlockSet &blocks, ValueToValueMapTy &map, function_ref<void()> connect) {
+  const auto copies = cloneBlocks(blocks.getArrayRef(), *blocks.front()->getParent(), ".copy", map);
   for (auto [block, copy] : zip(blocks, copies))
     for (BasicBlock *successor : successors(block))
       if (!blocks.contains(successor))
@@ -67,6 +75,12 @@ void duplicateBlocks(const BlockSet &blocks, ValueToValueMapTy &map, function_re
     }
     for (Use *use : uses)
       updater.RewriteUse(*use);
+    // A debugger is better told nothing than the value from the arm that wasn't taken.
+    SmallVector<DbgVariableRecord *> records;
+    findDbgValues(original, records);
+    for (DbgVariableRecord *record : records)
+      if (!blocks.contains(record->getParent()))
+        record->setKillLocation();
   }
 }
 

@@ -16,6 +16,11 @@ size_t countInstructions(const BlockSet &blocks);
 
 BlockSet copiesOf(const BlockSet &blocks, llvm::ValueToValueMapTy &map);
 
+/// Copies `blocks` into `function`, and fills `map`. The copies have no way in.
+llvm::SmallVector<llvm::BasicBlock *> cloneBlocks(llvm::ArrayRef<llvm::BasicBlock *> blocks,
+                                                  llvm::Function &function, llvm::StringRef suffix,
+                                                  llvm::ValueToValueMapTy &map);
+
 /// Copies `blocks`, fills `map`, calls `connect` to make edges into the copies, and then repairs
 /// SSA form. The copies leave by the same edges as the originals. A block that `connect` gives a
 /// new way in must have no phis.

@@ -1,5 +1,6 @@
 #include "passes/Extract.h"
 
+#include "passes/DebugInfo.h"
 #include "passes/Labels.h"
 
 #include "llvm/IR/Constants.h"
@@ -10,13 +11,18 @@
 using namespace llvm;
 
 namespace hone::passes {
+namespace {
+
+bool isSymbolic(const Value &value) { return isa<Constant>(value) && !isa<ConstantData>(value); }
+
+} // namespace
 
 std::unique_ptr<Module> createModuleLike(const Module &model, StringRef name) {
   auto module = std::make_unique<Module>(name, model.getContext());
   module->setTargetTriple(model.getTargetTriple());
   module->setDataLayout(model.getDataLayout());
   // The other flags describe a linked image, or name globals that aren't copied.
-  for (StringRef key : {"wchar_size", "override-stack-alignment"})
+  for (StringRef key : {"wchar_size", "override-stack-alignment", "Debug Info Version"})
     if (Metadata *value = model.getModuleFlag(key))
       module->addModuleFlag(Module::Error, key, value);
   module->setPICLevel(PICLevel::BigPIC);
@@ -43,6 +49,8 @@ GlobalValue &declareLike(const GlobalValue &model, StringRef name, Module &desti
       destination, model.getValueType(), variable && variable->isConstant(), linkage, nullptr, name,
       nullptr, model.getThreadLocalMode(), model.getAddressSpace());
   declaration->setAlignment(model.getPointerAlignment(model.getDataLayout()));
+  if (variable)
+    describeLike(*variable, *declaration);
   return *declaration;
 }
 
@@ -65,24 +73,30 @@ Function &Extractor::createLike(const Function &source, StringRef name) {
   copy->setName(name);
   copy->setCallingConv(source.getCallingConv());
   copy->setAttributes(source.getAttributes());
+  if (getDebugMetadataVersionFromModule(*source.getParent()) == DEBUG_METADATA_VERSION)
+    copy->setSubprogram(source.getSubprogram());
   if (source.hasPersonalityFn())
     copy->setPersonalityFn(this->copy(*source.getPersonalityFn()));
   return *copy;
 }
 
 void Extractor::remap(Function &function, ValueToValueMapTy &map, bool constantsOnly) {
-  // Metadata is shared with the source, and debug information would bring its whole unit.
-  stripDebugInfo(function);
+  // Debug information mustn't add to the globals that the copy names.
+  if (function.getSubprogram())
+    forgetDebugValues(function, isSymbolic);
+  else
+    stripDebugInfo(function);
   ValueMapper mapper(map, RF_NoModuleLevelChanges, nullptr, this);
   for (Instruction &instruction : instructions(function)) {
     if (isa<CallBase>(instruction))
       instruction.setMetadata(LLVMContext::MD_callees, nullptr);
     if (!constantsOnly) {
       mapper.remapInstruction(instruction);
+      mapper.remapDbgRecordRange(&destination, instruction.getDbgRecordRange());
       continue;
     }
     for (Use &operand : instruction.operands())
-      if (isa<Constant>(operand) && !isa<ConstantData>(operand))
+      if (isSymbolic(*operand))
         operand = mapper.mapValue(*operand);
   }
 }

@@ -1,13 +1,13 @@
 #include "passes/Guards.h"
 
+#include "passes/SourceNames.h"
+
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/ConstantFolding.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
-#include "llvm/IR/ValueSymbolTable.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
@@ -27,16 +27,6 @@ void callHook(IRBuilderBase &builder, StringRef name, ArrayRef<Value *> argument
   call->addFnAttr(Attribute::WillReturn);
 }
 
-/// Drops what the compiler added to a name in the source, as in `width.addr.0` and `width12`.
-std::string sourceName(const Value &value) {
-  StringRef name = value.getName().split('.').first;
-  if (auto *instruction = dyn_cast<Instruction>(&value); instruction && !name.empty())
-    if (const StringRef stem = name.rtrim("0123456789");
-        instruction->getFunction()->getValueSymbolTable()->lookup(stem))
-      name = stem;
-  return demangle(name);
-}
-
 std::string describe(const Constant &constant) {
   if (auto *integer = dyn_cast<ConstantInt>(&constant))
     return toString(integer->getValue(), 10, /*Signed=*/integer->getBitWidth() > 1);
@@ -48,7 +38,10 @@ std::string describe(const Constant &constant) {
   if (constant.isNullValue())
     return "null";
   const Value *object = constant.stripInBoundsOffsets();
-  return (object == &constant ? "&" : "inside ") + nameOf(*object);
+  const std::string address = nameOf(*object);
+  if (StringRef type = address; type.consume_front("&vtable for "))
+    return type.str();
+  return object == &constant ? address : "inside " + StringRef(address).ltrim('&').str();
 }
 
 bool isWide(const Constant &constant) {
@@ -103,20 +96,6 @@ Value *createCondition(IRBuilderBase &builder, ArrayRef<Assumption> assumptions)
 
 bool isNarrow(int64_t value) { return value >= -65535 && value <= 65535; }
 
-std::string nameOf(const Value &value) {
-  if (std::string name = sourceName(value); !name.empty())
-    return name;
-  if (auto *argument = dyn_cast<Argument>(&value))
-    return "argument " + std::to_string(argument->getArgNo() + 1);
-  // Clang names the address of a field, and not what is loaded from it.
-  if (auto *load = dyn_cast<LoadInst>(&value))
-    return (isa<Argument>(load->getPointerOperand()) ? "*" : "") +
-           nameOf(*load->getPointerOperand());
-  if (auto *conversion = dyn_cast<CastInst>(&value))
-    return nameOf(*conversion->getOperand(0));
-  return "a value";
-}
-
 double GuardBuilder::frequency(const BasicBlock &block) const {
   auto &frequencies =
       analyses.getResult<BlockFrequencyAnalysis>(const_cast<Function &>(*block.getParent()));
@@ -143,7 +122,7 @@ void GuardBuilder::recordVariant(IRBuilderBase &builder, ArrayRef<Assumption> as
   count(builder, FirstHits + log->variants.size());
   SpecializationLog::Variant &variant = log->variants.emplace_back();
   for (auto [value, constant] : assumptions) {
-    variant.emplace_back(nameOf(*value), describe(*constant));
+    variant.emplace_back(nameFor(*value), describe(*constant));
     log->usesWideValue |= isWide(*constant);
   }
 }
@@ -178,8 +157,18 @@ MDNode *GuardBuilder::likely(LLVMContext &context) {
 }
 
 void GuardBuilder::remark(const Twine &text) const {
-  if (options.log && !is_contained(options.log->remarks, text.str()))
+  if (options.log && !text.str().empty() && !is_contained(options.log->remarks, text.str()))
     options.log->remarks.push_back(text.str());
+}
+
+void GuardBuilder::declineForSmallGain(ArrayRef<Assumption> assumptions) const {
+  for (const Assumption &assumption : assumptions)
+    remark("a constant `" + nameFor(*assumption.value) + "` would save too little");
+}
+
+std::string GuardBuilder::nameFor(const Value &value) const {
+  const auto named = names.find(&value);
+  return named == names.end() ? nameOf(value) : named->second;
 }
 
 Value *GuardBuilder::stateWord(IRBuilderBase &builder, unsigned word) const {

@@ -52,8 +52,6 @@ llvm::Value *createCondition(llvm::IRBuilderBase &builder, llvm::ArrayRef<Assump
 /// Whether an integer is too small to be worth keeping secret.
 bool isNarrow(int64_t value);
 
-std::string nameOf(const llvm::Value &value);
-
 class GuardBuilder {
 public:
   GuardBuilder(const SpecializeOptions &options, llvm::FunctionAnalysisManager &analyses)
@@ -64,6 +62,8 @@ public:
   void invalidate(llvm::Function &function);
   double frequency(const llvm::BasicBlock &block) const;
 
+  /// Has the log call `value` this, though the code that gave it the name may be gone.
+  void setName(const llvm::Value &value, std::string name) { names[&value] = std::move(name); }
   /// Logs a variant, and counts its hits at the builder's position.
   void recordVariant(llvm::IRBuilderBase &builder, llvm::ArrayRef<Assumption> assumptions);
   void countMiss(llvm::IRBuilderBase &builder) const;
@@ -74,6 +74,7 @@ public:
   /// The weights of a guard's branch.
   static llvm::MDNode *likely(llvm::LLVMContext &context);
   void remark(const llvm::Twine &text) const;
+  void declineForSmallGain(llvm::ArrayRef<Assumption> assumptions) const;
 
   llvm::Value *stateWord(llvm::IRBuilderBase &builder, unsigned word) const;
   bool hasRoom(size_t guards) const;
@@ -82,9 +83,11 @@ public:
 
 private:
   void count(llvm::IRBuilderBase &builder, unsigned word) const;
+  std::string nameFor(const llvm::Value &value) const;
 
   llvm::FunctionAnalysisManager &analyses;
   mutable std::optional<FoldEstimator> estimator;
+  llvm::DenseMap<const llvm::Value *, std::string> names;
 };
 
 /// `void (ptr word)`: adds one. It is a call so that it hides no other memory from the optimizer.

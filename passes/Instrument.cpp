@@ -93,6 +93,7 @@ private:
   /// Cases with one destination share the first one's counter.
   void countCases(SwitchInst &dispatch, size_t firstCounter) {
     BasicBlock *from = dispatch.getParent();
+    builder.SetCurrentDebugLocation({});
     SmallDenseMap<BasicBlock *, BasicBlock *> counting;
     for (unsigned index = 0; index < dispatch.getNumSuccessors(); ++index) {
       BasicBlock *to = dispatch.getSuccessor(index);
@@ -117,11 +118,14 @@ private:
   void addSite(unsigned site, BasicBlock::iterator position, const FrameLayout &inputs,
                const Resumptions &resumptions) {
     BasicBlock *head = position->getParent();
+    // What a debugger is told of the arguments and phis comes before the line's first instruction.
+    position.setHeadBit(false);
     BasicBlock *body = head->splitBasicBlock(position);
     BasicBlock *sample = BasicBlock::Create(builder.getContext(), "sample", &plan.function);
     head->getTerminator()->eraseFromParent();
 
     builder.SetInsertPoint(head);
+    builder.SetCurrentDebugLocation(position->getDebugLoc());
     Value *countdown = word(site * ProfileLayout::wordsPerSite);
     builder.CreateCondBr(builder.CreateIsNeg(add(countdown, -1)), sample, body);
 

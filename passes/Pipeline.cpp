@@ -1,6 +1,7 @@
 #include "passes/Pipeline.h"
 
 #include "passes/ConstantOffsets.h"
+#include "passes/CountWork.h"
 #include "passes/Prepare.h"
 #include "passes/SimplifyValues.h"
 #include "passes/Specialize.h"
@@ -103,6 +104,8 @@ void Pipeline::optimize(Module &module, const SpecializeOptions &options) {
   late.addPass(createModuleToFunctionPassAdaptor(StrictFPPass()));
   late.addPass(builder.buildModuleOptimizationPipeline(level, phase));
   late.addPass(createModuleToFunctionPassAdaptor(ConstantOffsetsPass()));
+  if (options.countGuards && options.state)
+    late.addPass(createModuleToFunctionPassAdaptor(CountWorkPass(*options.state)));
   late.run(module, state->moduleAnalyses);
   state->forget();
 }

@@ -64,6 +64,8 @@ enum VersionWord : unsigned {
   /// For the JIT's use.
   VersionOwner,
   Misses,
+  /// Roughly the instructions that the version has run. It is counted along with the guards.
+  Work,
   /// One word for each variant.
   FirstHits,
 };

@@ -1,10 +1,32 @@
 #include "passes/Resumption.h"
 
+#include "passes/DebugInfo.h"
+
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
 
 using namespace llvm;
 
 namespace hone::passes {
+namespace {
+
+void keepVariablesVisible(Function &function, ArrayRef<std::optional<LoopRegion>> regions) {
+  const DominatorTree dominators(function);
+  for (const auto &region : regions) {
+    SmallPtrSet<const BasicBlock *, 8> done;
+    for (const LoopRegion::Exit &exit :
+         region ? ArrayRef(region->exits) : ArrayRef<LoopRegion::Exit>())
+      if (done.insert(exit.to).second)
+        restateVariables(
+            *exit.to, dominators,
+            [&](BasicBlock &block) { return region->blocks.contains(&block); },
+            [&](Value &value) {
+              return is_contained(make_first_range(exit.outputs.slots), &value);
+            });
+  }
+}
+
+} // namespace
 
 Resumptions::Resumptions(Function &function, ArrayRef<std::optional<LoopRegion>> regions,
                          uint64_t minimumSize) {
@@ -24,6 +46,8 @@ Resumptions::Resumptions(Function &function, ArrayRef<std::optional<LoopRegion>>
   IRBuilder<> builder(&entry, entry.begin());
   frame = builder.CreateAlloca(ArrayType::get(builder.getInt64Ty(), size / 8));
 
+  if (function.getSubprogram())
+    keepVariablesVisible(function, regions);
   for (const auto &region : regions) {
     blocks.emplace_back();
     if (region)
@@ -69,6 +93,12 @@ void Resumptions::mergeOutputs() {
       if (auto *user = cast<Instruction>(use->getUser());
           isa<PHINode>(user) || user->getParent() != definition->getParent())
         updater.RewriteUse(*use);
+    SmallVector<DbgVariableRecord *> records;
+    findDbgValues(definition, records);
+    for (DbgVariableRecord *record : records)
+      if (record->getParent() != definition->getParent())
+        record->replaceVariableLocationOp(definition,
+                                          updater.GetValueInMiddleOfBlock(record->getParent()));
   }
 }
 

@@ -1,4 +1,5 @@
 #include "passes/Annotate.h"
+#include "passes/SourceNames.h"
 #include "passes/Specialize.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -37,7 +38,8 @@ public:
 
   void run() {
     if (!canForwardArguments(function))
-      return;
+      return guards.remark(function.isVarArg() ? "it takes a variable number of arguments"
+                                               : "it looks at its own return address");
     for (Argument &argument : function.args())
       consider(argument);
     // A table's entries steer once a known count has unrolled the loop that reads them.
@@ -79,13 +81,8 @@ private:
     const auto seen = map_to_vector<32>(
         samples.operands(), [&](const MDOperand &sample) { return valueIn(sample, argument); });
     const auto values = likelyValues(seen);
-    if (values.empty()) {
-      const SmallPtrSet<Constant *, 32> distinct(from_range, seen);
-      if (distinct.size() > 1 && !distinct.contains(nullptr))
-        guards.remark("`" + nameOf(argument) + "` took " + Twine(distinct.size()) + " values in " +
-                      Twine(seen.size()) + " samples");
-      return;
-    }
+    if (values.empty())
+      return guards.remark(explainVariety(argument, seen));
     double gain = 0;
     if (!guards.options.everything) {
       const FoldEstimate estimate = guards.estimate(function, {{&argument, values.front()}});
@@ -94,7 +91,8 @@ private:
           isa<GlobalVariable>(values.front()->stripInBoundsOffsets()))
         return tables.push_back({&argument, values, gain});
       if (!estimate.steers)
-        return guards.remark("`" + nameOf(argument) + "` steers nothing");
+        return guards.remark("`" + nameOf(argument) +
+                             "` was steady, but knowing it would simplify nothing");
       if (values.size() > 1 && gain < minimumGainOfSeveral)
         return guards.remark("`" + nameOf(argument) + "` took several values and decides little");
     }
@@ -126,8 +124,7 @@ private:
     const FoldEstimate estimate = guards.estimate(function, tuple);
     if (estimate.saving >= minimumGain * estimate.cost + double(tuple.size()))
       return true;
-    for (const Assumption &assumption : tuple)
-      guards.remark("a constant `" + nameOf(*assumption.value) + "` would save too little");
+    guards.declineForSmallGain(tuple);
     return false;
   }
 
@@ -243,7 +240,10 @@ SmallVector<Note> findIdleNotes(Function &function, const GuardBuilder &guards) 
   if (steering.empty())
     return notes;
   const FoldEstimate estimate = guards.estimate(function, steering);
-  return estimate.saving < minimumGain * estimate.cost ? notes : idle;
+  if (estimate.saving >= minimumGain * estimate.cost)
+    return idle;
+  guards.declineForSmallGain(steering);
+  return notes;
 }
 
 } // namespace

@@ -108,20 +108,22 @@ public:
 private:
   /// Finds the fields that have a likely value and steer, and assumes it of each load of them.
   SmallVector<Assumption> chooseConstants() {
-    DenseMap<const Value *, Constant *> likely;
+    DenseMap<const Value *, Note> likely;
     for (const Note &note : findNotes(function))
-      if (const auto values = note.constants(); values.size() == 1)
-        likely[note.value()] = values.front();
+      if (note.constants().size() == 1)
+        likely[note.value()] = note;
     SmallVector<Assumption> all;
     for (const Field &field : reads.fields) {
       const auto *noted =
           find_if(field.loads, [&](LoadInst *load) { return likely.contains(load); });
       if (noted == field.loads.end())
         continue;
+      const Note note = likely.lookup(*noted);
       const auto own = map_to_vector(
-          field.loads, [&](LoadInst *load) { return Assumption{load, likely.lookup(*noted)}; });
+          field.loads, [&](LoadInst *load) { return Assumption{load, note.constants().front()}; });
       if (guards.options.everything || guards.estimate(function, own).steers) {
         constants[&field.load()] = own.front().constant;
+        names[&field.load()] = note.name();
         append_range(all, own);
       }
     }
@@ -155,7 +157,7 @@ private:
     SmallVector<Assumption> assumptions;
     for (const Field &field : reads.fields) {
       Value *value = field.readEarly(builder, conditions);
-      value->setName(nameOf(field.load()));
+      guards.setName(*value, names.lookup(&field.load()));
       for (LoadInst *load : field.loads)
         load->replaceAllUsesWith(value);
       if (Constant *constant = constants.lookup(&field.load())) {
@@ -177,6 +179,7 @@ private:
   double cost = 0;
   /// By each field's first load.
   SmallDenseMap<const Value *, Constant *> constants;
+  SmallDenseMap<const Value *, std::string> names;
   SmallDenseMap<Value *, ByteRange> ranges;
   /// Each writer, with the base of the fields that it might reach.
   SmallSetVector<std::pair<Instruction *, Value *>, 8> checks;

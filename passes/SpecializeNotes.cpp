@@ -89,8 +89,9 @@ private:
     SmallDenseMap<Value *, SmallVector<Constant *, maximumVariants>> noted;
     const SmallVector<Note> notes = findNotes(function);
     for (const Note &note : notes) {
-      if (positionAfter(*note.value()) && !note.constants().empty())
-        noted.try_emplace(note.value(), note.constants());
+      if (positionAfter(*note.value()) && !note.constants().empty() &&
+          noted.try_emplace(note.value(), note.constants()).second)
+        guards.setName(*note.value(), note.name());
       note.call->eraseFromParent();
     }
     auto add = [&](Value &value) {
@@ -182,7 +183,7 @@ private:
     const FoldEstimate estimate = guards.estimate(function, tuples.front());
     const double price = comparisonCost * frequency * double(tuples.front().size() * tuples.size());
     if (estimate.saving < minimumGain * estimate.cost + price && !guards.options.everything)
-      return;
+      return guards.declineForSmallGain(tuples.front());
 
     BlockSet region = regionFrom(*head);
     const double regionCost = costOf(region) / std::max(frequency, 1e-9);

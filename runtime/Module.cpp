@@ -3,6 +3,7 @@
 #include "runtime/frontend/Frontend.h"
 #include "runtime/link/LibrarySearch.h"
 #include "runtime/report/Output.h"
+#include "runtime/report/Trace.h"
 
 #include <cerrno>
 #include <chrono>
@@ -24,6 +25,10 @@ void releaseThreadsAtThreadExit(jit::Engine *engine) {
   }();
   if (key)
     pthread_setspecific(*key, engine);
+}
+
+double secondsSince(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 jit::Library::MainArguments hostArguments() {
@@ -65,15 +70,16 @@ Expected<Module::Translation> Module::translate(const Inputs &inputs, Role role,
   const auto start = std::chrono::steady_clock::now();
   Expected<std::vector<Unit>> units = compileSources(*arguments, inputs.buffers,
                                                      {.cache = settings.engine.cache.get(),
-                                                      .keepNames = settings.engine.countGuards,
+                                                      .keepNames = settings.wantsNames(),
                                                       .leakMemory = role == Role::Program,
                                                       .threads = settings.parserThreads},
                                                      diagnostics);
   if (!units)
     return units.takeError();
   FrontendReport &frontend = translation.frontend;
-  frontend.seconds =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  frontend.seconds = secondsSince(start);
+  if (settings.trace)
+    settings.trace->addLoadStep("front end", arguments->firstFile, frontend.seconds);
 
   jit::LibraryInputs &linked = translation.inputs;
   for (Unit &unit : *units) {
@@ -103,16 +109,27 @@ Expected<std::shared_ptr<Module>> Module::load(std::shared_ptr<Runtime> runtime,
   Expected<Translation> translation = module->translate(inputs, role, diagnostics);
   if (!translation)
     return translation.takeError();
+  const auto start = std::chrono::steady_clock::now();
   if (Error error =
           module->runtime->engine->load(std::move(translation->inputs)).moveInto(module->loaded))
     return error;
   module->firstFile = translation->firstFile;
+  if (Trace *trace = module->runtime->settings.trace.get())
+    trace->addLoadStep("link", module->firstFile, secondsSince(start));
   module->adopt(*translation);
   if (role == Role::Library)
     module->initialize(hostArguments());
-  else if (Error error = module->findMain().takeError())
+  else if (Error error = module->checkProgram())
     return error;
   return module;
+}
+
+Error Module::checkProgram() {
+  // No other module could have the function, so a mistyped name needn't wait for the end.
+  for (const std::string &name : {runtime->settings.printIr, runtime->settings.printAssembly})
+    if (Error error = name.empty() ? Error::success() : report().checkFunction(name))
+      return error;
+  return findMain().takeError();
 }
 
 Error Module::reload(const Inputs &inputs, std::vector<Diagnostic> &diagnostics) {

@@ -54,6 +54,7 @@ private:
   void adopt(const Translation &translation);
   bool dependsOn(const Module &other) const;
   llvm::Expected<Main *> findMain();
+  llvm::Error checkProgram();
   void initialize(const jit::Library::MainArguments &arguments);
   void finish();
 

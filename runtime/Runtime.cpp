@@ -1,5 +1,7 @@
 #include "runtime/Runtime.h"
 
+#include "runtime/report/Trace.h"
+
 using namespace llvm;
 
 namespace hone::runtime {
@@ -11,7 +13,16 @@ Error defineOnce(StringMap<void *> &definitions, StringRef name, void *address) 
 }
 
 Expected<std::shared_ptr<Runtime>> Runtime::create(Settings settings) {
-  Expected<std::unique_ptr<jit::Engine>> engine = jit::Engine::create(settings.engine);
+  jit::EngineOptions options = settings.engine;
+  if (settings.trace || options.onEvent)
+    options.onEvent = [trace = settings.trace,
+                       tell = options.onEvent](const jit::CompileEvent &event) {
+      if (trace)
+        trace->addCompile(event);
+      if (tell && !event.isAhead)
+        tell(event);
+    };
+  Expected<std::unique_ptr<jit::Engine>> engine = jit::Engine::create(std::move(options));
   if (!engine)
     return engine.takeError();
   return std::make_shared<Runtime>(std::move(settings), std::move(*engine));

@@ -1,5 +1,8 @@
 #include "runtime/Settings.h"
 
+#include "runtime/report/Report.h"
+#include "runtime/report/Trace.h"
+
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
@@ -71,17 +74,27 @@ Error setSize(uint64_t &field, StringRef value) {
   return Error::success();
 }
 
-Error setReport(Settings &settings, StringRef value) {
-  std::optional<bool> on = parseSwitch(value);
-  settings.report = on.value_or(true);
-  if (on)
-    return Error::success();
-  // The report is written last, when the program may be in another directory.
+Error setOutputFile(std::string &field, StringRef value) {
+  // It is written last, when the program may be in another directory.
   SmallString<128> path(value);
   if (sys::fs::make_absolute(path) || sys::fs::is_directory(path) ||
       !sys::fs::can_write(sys::fs::exists(path) ? path.str() : sys::path::parent_path(path)))
     return badValue(value, "a file that can be written");
-  settings.reportFile = path.str();
+  field = path.str();
+  return Error::success();
+}
+
+Error setReport(Settings &settings, StringRef value) {
+  std::optional<bool> on = parseSwitch(value);
+  settings.report = on.value_or(true);
+  return on ? Error::success() : setOutputFile(settings.reportFile, value);
+}
+
+Error setTrace(Settings &settings, StringRef value) {
+  std::string path;
+  if (Error error = setOutputFile(path, value))
+    return error;
+  settings.trace = std::make_shared<Trace>(std::move(path));
   return Error::success();
 }
 
@@ -101,6 +114,13 @@ constexpr Option options[] = {
     {"cache-size", [](Settings &to, StringRef value) { return setSize(to.cacheCapacity, value); }},
     {"no-cache", [](Settings &to, StringRef value) { return setSwitch(to.noCache, value); }},
     {"report", setReport},
+    {"trace", setTrace},
+    {"print-ir", [](Settings &to, StringRef value) { return setName(to.printIr, value); }},
+    {"print-asm", [](Settings &to, StringRef value) { return setName(to.printAssembly, value); }},
+    {"keep-ir", [](Settings &to, StringRef value) { return setSwitch(to.keepIr, value); }},
+    {"perf", [](Settings &to, StringRef value) { return setSwitch(to.engine.perf, value); }},
+    {"backtrace",
+     [](Settings &to, StringRef value) { return setSwitch(to.engine.crashBacktrace, value); }},
     {"count-guards",
      [](Settings &to, StringRef value) { return setSwitch(to.engine.countGuards, value); }},
     {"catch-reader-crashes",
@@ -134,7 +154,11 @@ Error Settings::set(StringRef name, StringRef value) {
   for (const Option &option : options)
     if (option.name == name)
       return apply(option, *this, value, name);
-  return createStringError("unknown option '" + name + "'");
+  auto distance = [&](const Option &option) { return name.edit_distance(option.name); };
+  const Option &nearest = *std::ranges::min_element(options, {}, distance);
+  return createStringError(
+      "unknown option '" + name + "'" +
+      (distance(nearest) > 2 ? "" : "; did you mean '" + nearest.name.str() + "'?"));
 }
 
 Expected<Settings> Settings::resolve(const StringMap<std::string> &chosen, ReadVariable read) {
@@ -154,6 +178,10 @@ Expected<Settings> Settings::resolve(const StringMap<std::string> &chosen, ReadV
         return error;
   }
   settings.engine.countGuards |= settings.report;
+  if (settings.keepIr || !settings.printIr.empty())
+    settings.engine.keepsIr = [all = settings.keepIr, name = settings.printIr](StringRef symbol) {
+      return all || isCalled(symbol, name);
+    };
   if (!settings.noCache && !settings.cacheFolder.empty())
     settings.engine.cache =
         std::make_shared<jit::CacheStore>(settings.cacheFolder, settings.cacheCapacity);

@@ -9,6 +9,8 @@
 
 namespace hone::runtime {
 
+class Trace;
+
 struct Settings {
   using ReadVariable = llvm::function_ref<const char *(const char *name)>;
 
@@ -17,6 +19,11 @@ struct Settings {
                                           ReadVariable read = secure_getenv);
 
   llvm::Error set(llvm::StringRef name, llvm::StringRef value);
+
+  /// Whether anything will show what the source calls its values.
+  bool wantsNames() const {
+    return engine.countGuards || engine.keepsIr || trace || !printAssembly.empty();
+  }
 
   /// `resolve` gives it its cache.
   jit::EngineOptions engine;
@@ -30,6 +37,11 @@ struct Settings {
   bool report = false;
   /// An absolute path for the report as JSON. If it is empty, text goes to stderr.
   std::string reportFile;
+  /// May be null.
+  std::shared_ptr<Trace> trace;
+  /// The functions whose code goes to stderr along with the report, or empty.
+  std::string printIr, printAssembly;
+  bool keepIr = false;
 };
 
 } // namespace hone::runtime

@@ -15,14 +15,17 @@ template <typename Codec> void fields(Codec &codec, passes::ProfileLayout &layou
 template <typename Codec> void fields(Codec &codec, std::pair<std::string, std::string> &pair) {
   codec(pair.first, pair.second);
 }
+template <typename Codec> void fields(Codec &codec, SourcePlace &place) {
+  codec(place.file, place.line);
+}
 template <typename Codec> void fields(Codec &codec, VersionRecord &version) {
   passes::SpecializationLog &log = version.code.log;
-  codec(version.site, version.name, version.code.object, version.code.inlined, log.variants,
-        log.remarks, log.guardsEntry, log.usesValues);
+  codec(version.site, version.name, version.code.object, version.code.place, version.code.inlined,
+        log.variants, log.remarks, log.guardsEntry, log.usesValues);
 }
 template <typename Codec> void fields(Codec &codec, FunctionRecord &function) {
-  codec(function.baseline.object, function.baseline.layout, function.counters, function.workPerCall,
-        function.versions, function.eagerSites);
+  codec(function.baseline.object, function.baseline.place, function.baseline.layout,
+        function.counters, function.workPerCall, function.versions, function.eagerSites);
 }
 
 /// Walks a value in the same order for writing and for reading. `Derived` moves the bytes.

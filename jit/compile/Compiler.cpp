@@ -4,16 +4,17 @@
 #include "jit/compile/DataModule.h"
 #include "jit/compile/Importer.h"
 #include "jit/compile/Toolchain.h"
+#include "jit/compile/Verify.h"
 #include "passes/BindFMV.h"
+#include "passes/DebugInfo.h"
+#include "passes/InlineAssembly.h"
 #include "passes/Instrument.h"
 #include "passes/Labels.h"
 #include "passes/ThreadLocals.h"
 
 #include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Verifier.h"
 #include "llvm/Support/SmallVectorMemoryBuffer.h"
 
 #include <sys/uio.h>
@@ -44,11 +45,7 @@ bool readsFiles(const Module &module) {
     return text.contains(".incbin") || text.contains(".include");
   };
   return includes(module.getModuleInlineAsm()) || any_of(module, [&](const Function &function) {
-           return any_of(instructions(function), [&](const Instruction &instruction) {
-             auto *call = dyn_cast<CallBase>(&instruction);
-             return call && call->isInlineAsm() &&
-                    includes(cast<InlineAsm>(call->getCalledOperand())->getAsmString());
-           });
+           return any_of(passes::findInlineAssembly(function), includes);
          });
 }
 
@@ -68,6 +65,15 @@ std::vector<const Symbol *> findCertainCallees(Function &function, const SymbolT
           callees.push_back(callee);
   std::ranges::reverse(callees);
   return callees;
+}
+
+/// Of the function or the loop that a module is about to be compiled for.
+SourcePlace findPlace(const Module &module) {
+  for (const Function &function : module)
+    if (const DISubprogram *source = function.getSubprogram();
+        source && !function.isDeclarationForLinker())
+      return {source->getFilename().str(), source->getLine()};
+  return {};
 }
 
 /// The program may have unmapped the address, so the kernel does the reading.
@@ -165,9 +171,8 @@ Error Compiler::readUnit(unsigned unit) {
     // Splitting makes new functions, which need stubs, so it can't wait for a first call.
     if (Error error = module->materializeAll())
       return error;
-    std::string faults;
-    if (raw_string_ostream stream(faults); verifyModule(*module, &stream))
-      return createStringError("invalid IR: " + StringRef(faults).trim());
+    if (Error error = verify(*module))
+      return error;
     toolchain.preparation().lowerCoroutines(*module);
     SmallVector<char, 0> bitcode;
     raw_svector_ostream stream(bitcode);
@@ -219,6 +224,14 @@ void Compiler::lowerReferences(Module &module, bool callThroughSlots) const {
       callThroughSlot(*stub);
 }
 
+void Compiler::generate(const Symbol &function, Module &module, CodeGenerator &generator,
+                        Code &code) const {
+  passes::finishDebugInfo(module);
+  if (sources.keepsIr && sources.keepsIr(sourceName(function.name)))
+    raw_string_ostream(code.ir) << module;
+  code.object = generator.generate(module);
+}
+
 Expected<std::string> Compiler::compileData(unsigned firstUnit) {
   std::string object;
   if (Error error = guarded([&]() -> Error {
@@ -249,13 +262,16 @@ Expected<BaselineCode> Compiler::compileBaseline(const Symbol &symbol, bool inst
         if (!module)
           return module.takeError();
         Function &function = *(*module)->getFunction(symbol.name);
+        code.place = findPlace(**module);
+        const bool isDebugged = passes::keepEmittedDebugInfo(function);
         code.certainCallees = findCertainCallees(function, sources.table);
         detachFromStub(function, symbol.objectName(baselineSuffix), /*keepRecursion=*/false);
         if (instrumented && !function.hasOptNone() && !function.hasFnAttribute(Attribute::Naked))
           code.layout = passes::instrument(function, (function.getName() + wordsSuffix).str());
-        lowerReferences(**module, /*callThroughSlots=*/false);
+        // A debugger steps over a call to a stub.
+        lowerReferences(**module, /*callThroughSlots=*/isDebugged);
         intrinsics = listTargetIntrinsics(**module);
-        code.object = toolchain.fastGenerator().generate(**module);
+        generate(symbol, **module, toolchain.fastGenerator(), code);
         return Error::success();
       })) {
     // A fatal error takes the reader with it.
@@ -272,6 +288,8 @@ Expected<BaselineCode> Compiler::compileBaseline(const Symbol &symbol, bool inst
 Expected<OptimizedCode> Compiler::optimize(const OptimizeRequest &request) {
   OptimizedCode code;
   if (Error error = compileFor(*request.function, [&]() -> Error {
+        if (request.countGuards)
+          reader().takeRemarks();
         Expected<std::unique_ptr<Module>> built = importHotCode(*this, request, code.inlined);
         if (!built)
           return built.takeError();
@@ -282,8 +300,7 @@ Expected<OptimizedCode> Compiler::optimize(const OptimizeRequest &request) {
         words->setInitializer(Constant::getNullValue(type));
         words->setDSOLocal(true);
 
-        if (request.countGuards)
-          reader().takeRemarks();
+        code.place = findPlace(module);
         toolchain.optimization().optimize(module, {words, &code.log, request.specializeEverything,
                                                    request.countGuards, request.watchMisses,
                                                    request.watchMisses ? peek : nullptr});
@@ -301,7 +318,7 @@ Expected<OptimizedCode> Compiler::optimize(const OptimizeRequest &request) {
         for (Function &function : module)
           passes::raiseComputedGotos(function);
         lowerReferences(module, /*callThroughSlots=*/true);
-        code.object = toolchain.optimizingGenerator().generate(module);
+        generate(*request.function, module, toolchain.optimizingGenerator(), code);
         return Error::success();
       }))
     return error;

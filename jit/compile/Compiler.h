@@ -6,14 +6,22 @@
 
 namespace hone::jit {
 
+class CodeGenerator;
 class Toolchain;
 class UnitReader;
 
 /// Names a function's first code, and the words that it or a later version writes to.
 inline constexpr llvm::StringLiteral baselineSuffix = ".hone.baseline", wordsSuffix = ".words";
 
-struct BaselineCode {
+struct Code {
   std::string object;
+  /// Of the function or the loop.
+  SourcePlace place;
+  /// Empty unless `Sources::keepsIr` asks for it.
+  std::string ir;
+};
+
+struct BaselineCode : Code {
   /// It has no sites if the code isn't instrumented.
   passes::ProfileLayout layout;
   /// The functions that it calls on every path to a return, in order.
@@ -41,8 +49,7 @@ struct OptimizeRequest {
   bool watchMisses = false;
 };
 
-struct OptimizedCode {
-  std::string object;
+struct OptimizedCode : Code {
   passes::SpecializationLog log;
   /// Link names.
   std::vector<std::string> inlined;
@@ -80,6 +87,8 @@ public:
 private:
   llvm::Error readUnit(unsigned unit);
   void prepare(llvm::Function &function);
+  void generate(const Symbol &function, llvm::Module &module, CodeGenerator &generator,
+                Code &code) const;
   /// `guarded`, for work on the code of `function`.
   llvm::Error compileFor(const Symbol &function, llvm::function_ref<llvm::Error()> work);
 

@@ -1,7 +1,9 @@
 #include "jit/compile/DataModule.h"
 
+#include "jit/compile/Verify.h"
+#include "passes/DebugInfo.h"
+
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/Verifier.h"
 
 using namespace llvm;
 
@@ -81,6 +83,7 @@ private:
     if (symbol.kind == Kind::ThreadLocal)
       return variable->setName(symbol.objectName(imageSuffix));
     variable->setSection(source.getSection());
+    passes::describeLike(source, *variable);
     if (GlobalValue *declaration = module.getNamedValue(symbol.name)) {
       declaration->replaceAllUsesWith(variable);
       declaration->eraseFromParent();
@@ -138,9 +141,9 @@ Expected<std::unique_ptr<Module>> createDataModule(const Sources &sources, unsig
       return createFileError(sources.table.unitNames[unit], std::move(error));
   }
   builder.finish();
-  std::string faults;
-  if (raw_string_ostream stream(faults); verifyModule(*module, &stream))
-    return createStringError("invalid IR: " + StringRef(faults).trim());
+  passes::finishDebugInfo(*module, /*definesVariables=*/true);
+  if (Error error = verify(*module))
+    return error;
   return module;
 }
 

@@ -69,6 +69,9 @@ private:
     Function &function = *module->getFunction(request.function->name);
     const std::optional<Observations> seen = request.observe(*request.function);
     usesProfile = seen && !function.hasFnAttribute(noSpecializeTag);
+    if (!usesProfile)
+      passes::remarkOn(function, seen ? "it is marked hone_no_specialize"
+                                      : "it was optimized at its first call, without a profile");
     const passes::ProbePlan plan(function);
     if (seen && seen->size != plan.layout().size)
       return createStringError("its baseline code was made from other IR");

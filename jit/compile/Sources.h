@@ -32,6 +32,8 @@ struct Sources {
   SymbolTable table;
   /// Kept only if definitions can be replaced.
   std::optional<Dependents> dependents;
+  /// As in `EngineOptions`.
+  std::function<bool(llvm::StringRef)> keepsIr;
   /// Cleared by assembly that reads a file, which no cache key covers.
   std::atomic<bool> isCacheable = true;
 

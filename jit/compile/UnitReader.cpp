@@ -1,15 +1,15 @@
 #include "jit/compile/UnitReader.h"
 
+#include "jit/compile/Verify.h"
+#include "passes/InlineAssembly.h"
 #include "passes/Prepare.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
-#include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Verifier.h"
 #include "llvm/TargetParser/Host.h"
 
 using namespace llvm;
@@ -200,22 +200,23 @@ Expected<Function &> UnitReader::copyAlone(const Symbol &symbol, Module &destina
     return error;
   Function &copy = extractor(symbol.unit, destination).take(source, symbol.name);
 
-  // The copy has no debug information, whose verification would visit the whole unit's.
-  std::string faults;
-  if (raw_string_ostream stream(faults); verified.insert({&symbol, symbol.unit}).second &&
-                                         !symbol.state && verifyFunction(copy, &stream)) {
-    verified.erase({&symbol, symbol.unit});
-    return createStringError("invalid IR: " + StringRef(faults).trim());
+  if (symbol.hasInvalidDebugInfo)
+    stripDebugInfo(copy);
+  if (!symbol.state && !verified.contains({&symbol, symbol.unit})) {
+    const bool hadDebugInfo = copy.getSubprogram();
+    if (Error error = verify(copy))
+      return error;
+    if (hadDebugInfo && !copy.getSubprogram())
+      symbol.hasInvalidDebugInfo = true;
+    verified.insert({&symbol, symbol.unit});
   }
   if (units[symbol.unit].builtUnoptimized) {
     copy.removeFnAttr(Attribute::OptimizeNone);
     copy.removeFnAttr(Attribute::NoInline);
   }
   if (!units[symbol.unit].usedStatics.empty())
-    for (const Instruction &instruction : instructions(copy))
-      if (auto *call = dyn_cast<CallBase>(&instruction); call && call->isInlineAsm())
-        destination.appendModuleInlineAsm(
-            aliasStatics(cast<InlineAsm>(call->getCalledOperand())->getAsmString(), symbol.unit));
+    for (const StringRef text : passes::findInlineAssembly(copy))
+      destination.appendModuleInlineAsm(aliasStatics(text, symbol.unit));
   return copy;
 }
 

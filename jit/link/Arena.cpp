@@ -1,5 +1,8 @@
 #include "jit/link/Arena.h"
 
+#include "jit/inspect/DebugObject.h"
+#include "jit/inspect/Perf.h"
+
 #include "llvm/ExecutionEngine/JITLink/JITLink.h"
 #include "llvm/Support/Process.h"
 
@@ -53,6 +56,10 @@ public:
   Error place() {
     jitlink::BasicLayout layout(graph);
     SmallVector<jitlink::BasicLayout::Segment *, 2> readOnly;
+    // `write` replaces whole pages, and would undo a breakpoint that is set or cleared meanwhile.
+    const bool ownsPages = hasDebugInfo(graph);
+    if (ownsPages)
+      arena.skipToNextPage();
     for (auto &[group, segment] : layout.segments()) {
       const bool writable = (group.getMemProt() & orc::MemProt::Write) != orc::MemProt::None;
       if (writable && (group.getMemProt() & orc::MemProt::Exec) != orc::MemProt::None)
@@ -74,6 +81,8 @@ public:
       for (jitlink::BasicLayout::Segment *segment : readOnly)
         segment->WorkingMem = staged.data() + (segment->WorkingMem - start);
     }
+    if (ownsPages)
+      arena.skipToNextPage();
     return layout.apply();
   }
 
@@ -103,6 +112,9 @@ Expected<std::unique_ptr<Arena>> Arena::create(CodeBudget &budget, Capacity capa
   std::unique_ptr<Arena> arena(new Arena(budget, base, capacity));
   if (mprotect(arena->data.next, capacity.data, PROT_READ | PROT_WRITE))
     return systemError("reserve memory for data");
+  // perf learns of code when its pages are made executable, but not when they are moved.
+  if (isPerfOn() && mprotect(base, capacity.code, PROT_READ | PROT_EXEC))
+    return systemError("reserve memory for code");
   return arena;
 }
 
@@ -145,6 +157,10 @@ Expected<char *> Arena::allocateFarData(uint64_t size, Align alignment) {
     return systemError("allocate a variable of " + Twine(size >> 20) + " MiB");
   farBlocks.emplace_back(sys::MemoryBlock(memory, size));
   return alignUp(memory, alignment);
+}
+
+void Arena::skipToNextPage() {
+  code.next = alignUp(code.next, Align(sys::Process::getPageSizeEstimate()));
 }
 
 char *Arena::takeSparePages(size_t size) {

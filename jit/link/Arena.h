@@ -51,6 +51,7 @@ private:
   };
 
   Arena(CodeBudget &budget, char *base, Capacity capacity);
+  void skipToNextPage();
   char *takeSparePages(size_t size);
   static llvm::Expected<char *> take(Range &range, uint64_t size, llvm::Align alignment,
                                      llvm::StringRef what);

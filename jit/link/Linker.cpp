@@ -1,5 +1,7 @@
 #include "jit/link/Linker.h"
 
+#include "jit/inspect/CodeMap.h"
+
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
 #include "llvm/ExecutionEngine/Orc/EHFrameRegistrationPlugin.h"
@@ -90,7 +92,9 @@ Expected<std::unique_ptr<Linker>> Linker::create(Arena &arena, NativeFiles &nati
     auto unwinding = orc::EHFrameRegistrationPlugin::Create(session);
     if (!unwinding)
       return unwinding.takeError();
-    layer->addPlugin(std::move(*unwinding)).addPlugin(linker->recorder);
+    layer->addPlugin(std::move(*unwinding))
+        .addPlugin(linker->recorder)
+        .addPlugin(createCodeMapPlugin());
     return layer;
   };
   // Only objects are added. Unlike the default compiler, this one costs nothing until it is used.

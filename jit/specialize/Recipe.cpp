@@ -4,6 +4,7 @@
 #include "jit/compile/Importer.h"
 #include "jit/compile/Toolchain.h"
 #include "jit/compile/UnitReader.h"
+#include "passes/DebugInfo.h"
 #include "passes/Labels.h"
 
 #include "llvm/ADT/AddressRanges.h"
@@ -158,6 +159,7 @@ Expected<std::string> Recipe::compile(Compiler &compiler, Toolchain &toolchain) 
         for (GlobalValue &global : module.global_values())
           if (global.isDeclarationForLinker())
             global.setDSOLocal(false);
+        passes::finishDebugInfo(module);
         object = toolchain.optimizingGenerator().generate(module);
         return Error::success();
       }))

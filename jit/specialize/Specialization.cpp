@@ -67,8 +67,8 @@ void Specialization::compile(Program &program, Toolchain &toolchain) {
   failure = toString(object ? install(program, *object) : object.takeError());
   if (services.options.onEvent)
     services.options.onEvent({recipe.function, Tier::Specialized,
-                              std::chrono::duration<double>(Clock::now() - began).count(),
-                              failure});
+                              std::chrono::duration<double>(Clock::now() - began).count(), failure,
+                              CompileEvent::Thread::JobQueue});
 }
 
 Error Specialization::install(Program &program, StringRef object) {

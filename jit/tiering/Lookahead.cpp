@@ -9,11 +9,11 @@ void Lookahead::expect(ArrayRef<const Symbol *> functions) {
   append_range(expected, functions);
 }
 
-bool Lookahead::compileNext(Compiler &compiler, bool instrumented) {
+const Symbol *Lookahead::compileNext(Compiler &compiler, bool instrumented) {
   std::unique_lock lock(mutex);
   for (; !current; expected.pop_back()) {
     if (expected.empty())
-      return false;
+      return nullptr;
     if (!expected.back()->state && claimed.insert(expected.back()).second)
       current = expected.back();
   }
@@ -26,9 +26,8 @@ bool Lookahead::compileNext(Compiler &compiler, bool instrumented) {
     code->certainCallees.clear();
     ready[current] = std::move(*code);
   }
-  current = nullptr;
   finished.notify_all();
-  return true;
+  return std::exchange(current, nullptr);
 }
 
 std::optional<BaselineCode> Lookahead::take(const Symbol &function) {

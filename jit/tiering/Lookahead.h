@@ -14,8 +14,8 @@ public:
   /// In the order of the calls.
   void expect(llvm::ArrayRef<const Symbol *> functions);
 
-  /// On the background thread. Returns false if there was nothing to do.
-  bool compileNext(Compiler &compiler, bool instrumented);
+  /// On the background thread. Returns the function that it tried, or null if there was none.
+  const Symbol *compileNext(Compiler &compiler, bool instrumented);
 
   /// The function's code, if it has been started on. If not, it now never will be.
   std::optional<BaselineCode> take(const Symbol &function);

@@ -21,7 +21,17 @@ uint64_t blur(uint64_t count) {
   return count >> dropped << dropped;
 }
 
-VersionReport summarize(const Version &version) {
+std::string explainBaseline(const FunctionState &function) {
+  if (!function.failure.empty())
+    return function.failure;
+  if (!function.words)
+    return "tiering is off for it";
+  return function.isQueued ? "it is hot, and waits for its turn" : "it has not run for long enough";
+}
+
+} // namespace
+
+VersionReport summarizeForReport(const Version &version) {
   const passes::SpecializationLog &log = version.record.code.log;
   VersionReport report;
   report.loop = version.site.index;
@@ -32,6 +42,8 @@ VersionReport summarize(const Version &version) {
     variant.hits = loadRelaxed(version.words[passes::FirstHits + index]);
   }
   report.misses = loadRelaxed(version.words[passes::Misses]);
+  report.work = loadRelaxed(version.words[passes::Work]);
+  report.code = {version.entry, version.record.code.ir, version.record.code.place};
   for (const std::string &name : version.record.code.inlined)
     report.inlined.push_back(sourceName(name).str());
   report.remarks = log.remarks;
@@ -40,16 +52,17 @@ VersionReport summarize(const Version &version) {
   return report;
 }
 
-} // namespace
-
 FunctionReport summarizeForReport(const FunctionState &function) {
   FunctionReport report;
   report.tier = Tier::Baseline;
   report.work = function.words ? function.totalWork() : 0;
   report.baselineSeconds = function.baselineSeconds;
   report.failure = function.failure;
+  report.baseline = {function.baselineEntry, function.baseline.ir, function.baseline.place};
+  if (function.versions.empty())
+    report.whyBaseline = explainBaseline(function);
   for (const Version &version : function.versions) {
-    report.versions.push_back(summarize(version));
+    report.versions.push_back(summarizeForReport(version));
     report.tier = std::max(
         report.tier, report.versions.back().variants.empty() ? Tier::Optimized : Tier::Specialized);
   }

@@ -6,6 +6,7 @@
 namespace hone::jit {
 
 /// Leaves out the name and the file.
+VersionReport summarizeForReport(const Version &version);
 FunctionReport summarizeForReport(const FunctionState &function);
 
 /// Leaves out the code that holds a wide value, and notes its site instead.

@@ -57,10 +57,21 @@ bool Tiers::isInstrumented() const {
          services.options.tiering == Tiering::Stress;
 }
 
-void Tiers::notify(const FunctionState &function, Tier tier, double seconds,
-                   StringRef failure) const {
-  if (services.options.onEvent)
-    services.options.onEvent({sourceName(function.symbol.name), tier, seconds, failure});
+void Tiers::notify(const Symbol &function, CompileEvent event) const {
+  if (!services.options.onEvent)
+    return;
+  event.function = sourceName(function.name);
+  if (!services.worker.isCurrent())
+    event.thread = CompileEvent::Thread::Scheduler;
+  services.options.onEvent(event);
+}
+
+bool Tiers::compileAhead() {
+  const Clock::time_point began = Clock::now();
+  const Symbol *function = lookahead.compileNext(background, isInstrumented());
+  if (function)
+    notify(*function, {.tier = Tier::Baseline, .seconds = secondsSince(began), .isAhead = true});
+  return function;
 }
 
 Error Tiers::start(Symbol &symbol) {
@@ -81,11 +92,13 @@ Error Tiers::start(Symbol &symbol) {
       function.baseline = std::move(record->baseline);
     if (Error error = startBaseline(function))
       return error;
+    function.baselineSeconds = secondsSince(began);
+    notify(symbol, {.tier = Tier::Baseline,
+                    .seconds = function.baselineSeconds,
+                    .isCached = record.has_value()});
     if (!function.sites.empty() && record)
       restore(function, std::move(*record));
     function.threshold = hotThreshold(function, tiering);
-    function.baselineSeconds = secondsSince(began);
-    notify(function, Tier::Baseline, function.baselineSeconds);
     if (function.sites.empty() || function.sites.front().chain.empty())
       publish(*symbol.slot, function.baselineEntry);
   }
@@ -220,7 +233,7 @@ void Tiers::optimize(FunctionState &function, Compiler &compiler) {
   Site *site = function.isDiscarded ? nullptr : chooseSite(function);
   if (Error error = site ? optimize(*site, compiler) : Error::success()) {
     const std::string cause = toString(std::move(error));
-    notify(function, Tier::Optimized, 0, cause);
+    notify(function.symbol, {.tier = Tier::Optimized, .failure = cause});
     const std::lock_guard lock(mutex);
     function.failure = cause;
     site->compileCount = maximumCompiles;
@@ -305,9 +318,7 @@ Expected<Version &> Tiers::install(Site &site, VersionRecord record, bool isCach
     std::string().swap(record.code.object);
 
   FunctionState &function = *site.function;
-  notify(function, record.code.log.variants.empty() ? Tier::Optimized : Tier::Specialized,
-         record.compileSeconds);
-  const std::lock_guard lock(mutex);
+  std::unique_lock lock(mutex);
   Version &version = function.versions.emplace_back(
       Version{site, std::move(record), linked->first, linked->second, isCached, Clock::now(), {}});
   codeOwners[reinterpret_cast<uintptr_t>(version.entry)] = nullptr;
@@ -327,6 +338,15 @@ Expected<Version &> Tiers::install(Site &site, VersionRecord record, bool isCach
   site.chain.push_back(&version);
   site.isStale = false;
   hasNewCode |= !isCached;
+  lock.unlock();
+
+  if (services.options.onEvent) {
+    const VersionReport report = summarizeForReport(version);
+    notify(function.symbol, {.tier = report.variants.empty() ? Tier::Optimized : Tier::Specialized,
+                             .seconds = report.compileSeconds,
+                             .isCached = isCached,
+                             .version = &report});
+  }
   return version;
 }
 

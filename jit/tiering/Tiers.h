@@ -1,6 +1,7 @@
 // Moves one program's functions from no code to baseline code to optimized code.
 #pragma once
 
+#include "jit/Options.h"
 #include "jit/tiering/FunctionState.h"
 #include "jit/tiering/Lookahead.h"
 
@@ -35,7 +36,7 @@ public:
   FunctionState *lastBaselineCaller(const FunctionState &function) const;
   /// Unqueues a function until it has done as much work again as made it hot.
   void postpone(FunctionState &function) const;
-  bool compileAhead() { return lookahead.compileNext(background, isInstrumented()); }
+  bool compileAhead();
   void abandonBackgroundCompile() { background.abandon(); }
 
   /// Stops optimizing, and returns once no compile can still change a slot that has code. Functions
@@ -48,8 +49,8 @@ public:
 
 private:
   bool isInstrumented() const;
-  void notify(const FunctionState &function, Tier tier, double seconds,
-              llvm::StringRef failure = {}) const;
+  /// Fills in the event's function and thread.
+  void notify(const Symbol &function, CompileEvent event) const;
   llvm::Error startBaseline(FunctionState &function);
   llvm::Error startOptimized(FunctionState &function, std::optional<FunctionRecord> record);
   void restore(FunctionState &function, FunctionRecord record);

@@ -183,3 +183,14 @@ hone_error *hone_module_report(const hone_module *module, hone_report_format for
   *report = copyString(format == HONE_REPORT_JSON ? made.toJson() : made.toText());
   return nullptr;
 }
+
+hone_error *hone_module_listing(const hone_module *module, const char *name, hone_listing_kind kind,
+                                char **text) {
+  if (!module || !name || !text)
+    return nullArgument();
+  Expected<std::string> listing = module->loaded->report().list(
+      name, kind == HONE_LISTING_IR ? Listing::Ir : Listing::Assembly);
+  if (listing)
+    *text = copyString(*listing);
+  return toHandle(listing.takeError());
+}

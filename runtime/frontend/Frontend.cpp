@@ -1,6 +1,7 @@
 #include "runtime/frontend/Frontend.h"
 
 #include "jit/FatalErrors.h"
+#include "passes/DebugInfo.h"
 #include "runtime/frontend/Bitcode.h"
 #include "runtime/frontend/Clang.h"
 #include "runtime/frontend/SourceFile.h"
@@ -16,6 +17,13 @@ using namespace llvm;
 namespace hone::runtime {
 namespace {
 
+void keepNames(std::vector<std::string> &flags) {
+  if (none_of(flags, [](StringRef flag) { return flag.starts_with("-g"); }))
+    flags.insert(flags.begin(),
+                 {"-g", "-Xclang", "-dwarf-debug-flags", "-Xclang", passes::namesOnlyFlags.str()});
+  flags.insert(flags.begin(), "-fno-discard-value-names");
+}
+
 /// One source on its way to bitcode.
 class Job {
 public:
@@ -27,7 +35,10 @@ public:
       return;
     }
     if (options.keepNames)
-      flags.insert(flags.begin(), "-fno-discard-value-names");
+      keepNames(flags);
+    // These would copy the source's text into the IR, and so into the cache.
+    erase_if(flags,
+             [](StringRef flag) { return flag == "-gembed-source" || flag == "-fdebug-macro"; });
     if (options.cache) {
       cache.emplace(*options.cache, source, flags);
       unit = cache->find();

@@ -12,7 +12,7 @@ namespace hone::runtime {
 struct FrontendOptions {
   /// May be null.
   const jit::CacheStore *cache = nullptr;
-  /// Keeps the source's names for values, which only reports use.
+  /// Keeps the source's names and lines, which only reports use.
   bool keepNames = false;
   /// Saves the time that freeing the compiler's memory takes.
   bool leakMemory = false;

@@ -12,10 +12,7 @@ namespace {
 
 constexpr int schemaVersion = 1;
 
-/// File names and symbols can be any bytes, but JSON is UTF-8.
-json::Value text(StringRef bytes) {
-  return json::isUTF8(bytes) ? bytes.str() : json::fixUTF8(bytes);
-}
+json::Value text(StringRef bytes) { return toJsonText(bytes); }
 
 json::Value demangled(StringRef symbol) { return text(demangle(symbol)); }
 
@@ -23,7 +20,6 @@ void write(json::OStream &out, const jit::BindingReport &binding);
 void write(json::OStream &out, const jit::AssumptionReport &assumption);
 void write(json::OStream &out, const jit::VariantReport &variant);
 void write(json::OStream &out, const jit::VersionReport &version);
-void write(json::OStream &out, const jit::FunctionReport &function);
 
 template <typename T>
 void writeObjects(json::OStream &out, StringRef key, const std::vector<T> &elements) {
@@ -31,6 +27,11 @@ void writeObjects(json::OStream &out, StringRef key, const std::vector<T> &eleme
     for (const T &element : elements)
       out.object([&] { write(out, element); });
   });
+}
+
+void writeSource(json::OStream &out, const jit::SourcePlace &place) {
+  if (place.line)
+    out.attribute("source", json::Object{{"file", text(place.file)}, {"line", place.line}});
 }
 
 void write(json::OStream &out, const jit::BindingReport &binding) {
@@ -41,7 +42,7 @@ void write(json::OStream &out, const jit::BindingReport &binding) {
 
 void write(json::OStream &out, const jit::AssumptionReport &assumption) {
   out.attribute("name", text(assumption.name));
-  out.attribute("value", demangled(assumption.value));
+  out.attribute("value", text(assumption.value));
 }
 
 void write(json::OStream &out, const jit::VariantReport &variant) {
@@ -51,19 +52,23 @@ void write(json::OStream &out, const jit::VariantReport &variant) {
 
 void write(json::OStream &out, const jit::VersionReport &version) {
   out.attribute("loop", version.loop);
+  writeSource(out, version.code.place);
   writeObjects(out, "variants", version.variants);
   out.attribute("misses", version.misses);
+  out.attribute("work", version.work);
   out.attribute("inlined", json::Array(map_range(version.inlined, demangled)));
   out.attribute("remarks", json::Array(map_range(version.remarks, text)));
   out.attribute("compileSeconds", version.compileSeconds);
   out.attribute("cached", version.cached);
 }
 
-void write(json::OStream &out, const jit::FunctionReport &function) {
+void writeFunction(json::OStream &out, const Report &report, const jit::FunctionReport &function) {
   out.attribute("name", demangled(function.name));
   out.attribute("symbol", text(function.name));
   out.attribute("file", text(function.file));
+  writeSource(out, placeOf(function));
   out.attribute("tier", nameOf(function.tier));
+  out.attribute("reasons", json::Array(map_range(report.explain(function), text)));
   out.attribute("work", function.work);
   out.attribute("baselineSeconds", function.baselineSeconds);
   writeObjects(out, "versions", function.versions);
@@ -98,7 +103,10 @@ std::string Report::toJson() const {
     out.attribute("cpu", library.cpu);
     out.attributeObject("statistics", [&] { writeStatistics(out, statistics()); });
     writeObjects(out, "bindings", library.bindings);
-    writeObjects(out, "functions", library.functions);
+    out.attributeArray("functions", [&] {
+      for (const jit::FunctionReport &function : library.functions)
+        out.object([&] { writeFunction(out, *this, function); });
+    });
   });
   uselocale(chosen);
   freelocale(plain);

@@ -4,12 +4,16 @@
 #include "runtime/Settings.h"
 #include "runtime/report/Report.h"
 
+#include "llvm/Support/raw_ostream.h"
+
 namespace hone::runtime {
 
 /// It goes around stdio, whose streams the program may have closed or made wide.
 void printOnStderr(llvm::StringRef text);
 
-/// Writes a report if the settings ask for one.
+llvm::Error writeAndCheck(llvm::raw_fd_ostream &stream, llvm::StringRef text);
+
+/// Writes what the settings ask for: the trace, listings and a report.
 void writeReport(const Settings &settings, llvm::function_ref<Report()> makeReport);
 
 } // namespace hone::runtime

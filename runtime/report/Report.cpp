@@ -1,6 +1,10 @@
 #include "runtime/report/Report.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/JSON.h"
+
+using namespace llvm;
 
 namespace hone::runtime {
 
@@ -34,7 +38,58 @@ hone_statistics Report::statistics() const {
   return sums;
 }
 
-llvm::StringRef nameOf(jit::Tier tier) {
+std::string Report::listInliners(const jit::FunctionReport &function) const {
+  SmallVector<std::string> names;
+  for (const jit::FunctionReport &caller : library.functions)
+    if (any_of(caller.versions, [&](const jit::VersionReport &version) {
+          return is_contained(version.inlined, function.name);
+        }))
+      names.push_back(withoutParameters(caller.name));
+  return join(names, ", ");
+}
+
+std::vector<std::string> Report::explain(const jit::FunctionReport &function) const {
+  std::vector<std::string> reasons;
+  if (function.tier == jit::Tier::Baseline) {
+    const std::string callers = function.failure.empty() ? listInliners(function) : "";
+    reasons.push_back(!callers.empty()               ? "it is inlined into " + callers
+                      : function.whyBaseline.empty() ? "it is linked with the program's data"
+                                                     : function.whyBaseline);
+  } else if (function.tier == jit::Tier::Optimized) {
+    for (const jit::VersionReport &version : function.versions)
+      for (const std::string &remark : version.remarks)
+        if (!is_contained(reasons, remark))
+          reasons.push_back(remark);
+    if (reasons.empty())
+      reasons.emplace_back("it has no steady value that would simplify it");
+  }
+  return reasons;
+}
+
+std::string describe(const jit::VariantReport &variant) {
+  return join(map_range(variant.assumptions,
+                        [](const auto &assumed) { return assumed.name + " = " + assumed.value; }),
+              ", ");
+}
+
+std::string describePlace(const jit::VersionReport &version) {
+  if (!version.loop)
+    return {};
+  const unsigned line = version.code.place.line;
+  return (line ? "loop at line " + utostr(line) : "loop " + utostr(version.loop)) + ": ";
+}
+
+const jit::SourcePlace &placeOf(const jit::FunctionReport &function) {
+  // Without baseline code, its first version is of the whole function.
+  return function.baseline.entry || function.versions.empty() ? function.baseline.place
+                                                              : function.versions[0].code.place;
+}
+
+std::string toJsonText(StringRef bytes) {
+  return json::isUTF8(bytes) ? bytes.str() : json::fixUTF8(bytes);
+}
+
+StringRef nameOf(jit::Tier tier) {
   switch (tier) {
   case jit::Tier::Uncompiled:
     return "uncompiled";

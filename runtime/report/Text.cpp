@@ -6,6 +6,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
+#include <cmath>
 #include <set>
 
 using namespace llvm;
@@ -13,49 +14,51 @@ using namespace llvm;
 namespace hone::runtime {
 namespace {
 
-constexpr size_t mostRows = 20;
-constexpr size_t mostBaselineRows = 5;
-constexpr size_t longestName = 100;
-constexpr const char *rowFormat = "{0,-11} {1,9} {2,11} {3,9}  {4}\n";
-/// The column of names, under which a function's details go.
-constexpr unsigned detailIndent = 47;
+constexpr size_t mostRows = 20, fewestRows = 5, mostDetails = 4;
+/// Beyond the first rows, baseline code is shown if it did this much of the work.
+constexpr double notableShare = 0.02;
+constexpr size_t longestName = 80;
+constexpr const char *rowFormat = "{0,4}  {1,-11} {2,9} {3,11} {4,9}  {5}\n";
+constexpr unsigned detailIndent = 8;
 
 std::string milliseconds(double seconds) { return formatv("{0:f1} ms", seconds * 1000); }
 
 std::string readableName(StringRef symbol) {
   std::string name = demangle(symbol);
+  if (name.size() > longestName)
+    name = withoutParameters(symbol);
   return name.size() > longestName ? name.substr(0, longestName) + "..." : name;
 }
 
-void printDetails(raw_ostream &out, const jit::FunctionReport &function) {
+void printDetails(raw_ostream &out, const Report &report, const jit::FunctionReport &function) {
   // Successive versions often have the same to say.
   SetVector<std::string, std::vector<std::string>, std::set<std::string>> lines;
-  for (const jit::VersionReport &version : function.versions) {
-    const std::string place = version.loop ? "loop " + utostr(version.loop) + ": " : "";
-    for (const jit::VariantReport &variant : version.variants) {
-      auto values = map_range(variant.assumptions, [](const jit::AssumptionReport &assumption) {
-        return assumption.name + " = " + readableName(assumption.value);
-      });
-      lines.insert(place + "specialized on " + join(values, ", "));
-    }
-    for (const std::string &remark : version.remarks)
-      lines.insert(place + remark);
-  }
-  if (!function.failure.empty())
-    lines.insert("not optimized: " + function.failure);
-  for (const std::string &line : lines)
+  for (const jit::VersionReport &version : function.versions)
+    for (const jit::VariantReport &variant : version.variants)
+      lines.insert(describePlace(version) + "specialized on " + describe(variant));
+  const bool isBaseline = function.tier == jit::Tier::Baseline;
+  for (const std::string &reason : report.explain(function))
+    lines.insert((isBaseline ? "not optimized: " : "not specialized: ") + reason);
+  if (!isBaseline && !function.failure.empty())
+    lines.insert("not optimized further: " + function.failure);
+  for (const std::string &line : lines.getArrayRef().take_front(mostDetails))
     out.indent(detailIndent) << line << '\n';
+  if (lines.size() > mostDetails)
+    out.indent(detailIndent) << "and " << lines.size() - mostDetails << " more\n";
 }
 
-void printFunction(raw_ostream &out, const jit::FunctionReport &function) {
+void printRow(raw_ostream &out, const jit::FunctionReport &function, double share) {
   const FunctionTotals totals(function);
   auto count = [&](uint64_t value) {
     return function.tier == jit::Tier::Specialized ? utostr(value) : "-";
   };
-  out << formatv(rowFormat, nameOf(function.tier), milliseconds(totals.compileSeconds),
-                 count(totals.hits), count(totals.misses),
-                 readableName(function.name) + " in " + sys::path::filename(function.file));
-  printDetails(out, function);
+  const jit::SourcePlace &place = placeOf(function);
+  out << formatv(rowFormat, function.totalWork() ? utostr(std::lround(100 * share)) + "%" : "-",
+                 nameOf(function.tier), milliseconds(totals.compileSeconds), count(totals.hits),
+                 count(totals.misses),
+                 readableName(function.name) + " in " +
+                     sys::path::filename(place.line ? place.file : function.file) +
+                     (place.line ? ":" + utostr(place.line) : ""));
 }
 
 } // namespace
@@ -71,17 +74,25 @@ std::string Report::toText() const {
                  sums.specialized_functions);
   out << formatv("front end: {0}, {1} of {2} files from the cache\n",
                  milliseconds(sums.frontend_seconds), sums.cached_units, sums.units);
-  for (const jit::BindingReport &binding : library.bindings)
+  for (const jit::BindingReport &binding : ArrayRef(library.bindings).take_front(mostRows))
     out << formatv("bound {0} to {1}: {2}\n", readableName(binding.function),
                    readableName(binding.version), binding.reason);
 
-  out << '\n' << formatv(rowFormat, "tier", "compile", "hits", "misses", "function");
+  out << '\n' << formatv(rowFormat, "work", "tier", "compile", "hits", "misses", "function");
+  double allWork = 1;
+  for (const jit::FunctionReport &function : library.functions)
+    allWork += function.totalWork();
   size_t rows = 0;
   for (const jit::FunctionReport &function : library.functions) {
-    const bool isPlain = function.tier == jit::Tier::Baseline && function.failure.empty();
-    if (function.tier == jit::Tier::Uncompiled || rows >= (isPlain ? mostBaselineRows : mostRows))
+    const double share = function.totalWork() / allWork;
+    const bool isNotable = function.tier > jit::Tier::Baseline ||
+                           (share >= notableShare && listInliners(function).empty());
+    if (function.failure.empty() &&
+        (function.tier == jit::Tier::Uncompiled || rows >= (isNotable ? mostRows : fewestRows)))
       continue;
-    printFunction(out, function);
+    printRow(out, function, share);
+    if (isNotable || share >= notableShare || !function.failure.empty())
+      printDetails(out, *this, function);
     ++rows;
   }
   if (rows < sums.compiled_functions)

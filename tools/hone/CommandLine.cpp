@@ -3,7 +3,9 @@
 #include <boost/program_options/parsers.hpp>
 
 #include <algorithm>
+#include <cctype>
 #include <cstdio>
+#include <cstdlib>
 #include <numeric>
 #include <unistd.h>
 #include <utility>
@@ -57,12 +59,21 @@ void printHelp(const Help &help, const po::options_description &known) {
       form += "=" + option->format_parameter();
     else if (option->semantic()->max_tokens() > 0)
       form += "[=" + option->format_parameter() + "]";
-    std::printf("  %-19s %s\n", form.c_str(), option->description().c_str());
+    std::printf("  %-21s %s\n", form.c_str(), option->description().c_str());
   }
   std::printf("\nExamples:\n%s", help.examples);
 }
 
 } // namespace
+
+void CommandLine::setByDefault(const std::string &name) {
+  std::string variable = "HONE_" + name;
+  std::ranges::transform(variable, variable.begin(),
+                         [](char letter) { return letter == '-' ? '_' : std::toupper(letter); });
+  if (const char *value = secure_getenv(variable.c_str());
+      !given.contains(name) && !(value && *value))
+    options.set(name);
+}
 
 std::string suggest(std::string_view word, const std::vector<std::string> &choices) {
   auto distance = [&](const std::string &choice) { return editDistance(word, choice); };
@@ -114,6 +125,7 @@ std::optional<CommandLine> parseCommandLine(Words words, po::options_description
     } else if (option.string_key == otherWord) {
       line.rest.push_back(option.value.front());
     } else {
+      line.given.insert(option.string_key);
       line.options.set(option.string_key, option.value.empty() ? "1" : option.value.front());
     }
   }

@@ -9,11 +9,16 @@
 #include <boost/program_options/value_semantic.hpp>
 
 #include <optional>
+#include <set>
 
 namespace hone::command {
 
 struct CommandLine {
+  /// Switches an option on, unless the command line or the environment has had its say.
+  void setByDefault(const std::string &name);
+
   Options options;
+  std::set<std::string> given;
   /// Every word that isn't one of hone's own options, in order.
   std::vector<std::string> rest;
 };

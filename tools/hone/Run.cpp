@@ -34,6 +34,9 @@ constexpr Help help = {
     "  hone run hello.c\n"
     "  hone run -std=c++20 -Iinclude main.cpp filter.cpp -lz -- input.png\n"
     "  hone run --report filter.c\n"
+    "  hone run --print-asm=blur --trace=trace.json filter.c\n"
+    "  gdb -ex 'break blur' -ex run --args hone run -g filter.c\n"
+    "  perf record hone run --perf filter.c && perf report\n"
     "  echo 'int main() { return 7; }' | hone run -x c -\n"};
 
 po::options_description describeOptions() {
@@ -45,6 +48,15 @@ po::options_description describeOptions() {
   add("strict", "find every unresolved symbol before main starts");
   add("report", po::value<std::string>()->value_name("FILE")->implicit_value("", ""),
       "say what was bound and specialized: text on stderr, or JSON in FILE");
+  add("trace", po::value<std::string>()->value_name("FILE"),
+      "write a timeline of compiles and tier changes, for Perfetto");
+  add("print-ir", po::value<std::string>()->value_name("FUNCTION"),
+      "at the end, print the IR of each of its tiers on stderr");
+  add("print-asm", po::value<std::string>()->value_name("FUNCTION"),
+      "the same for its machine code");
+  add("perf", "tell Linux perf the names of compiled functions");
+  add("backtrace", po::value<std::string>()->value_name("0|1"),
+      "whether a crash prints a backtrace; by default it does");
   add("threads", po::value<std::string>()->value_name("N"),
       "the most threads that compile; 1 does nothing in the background");
   add("code-limit", po::value<std::string>()->value_name("SIZE"),
@@ -105,6 +117,7 @@ Program *loadProgram(Words words) {
   if (!line)
     return nullptr;
   line->options.onFailedCall(failCall);
+  line->setByDefault("backtrace");
   if (std::ranges::any_of(line->rest, mayNameBitcode))
     line->options.set("catch-reader-crashes");
   Inputs inputs;

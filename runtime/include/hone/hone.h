@@ -76,11 +76,19 @@ HONE_API void hone_options_delete(hone_options *options);
  *                         background; 3 or more also specializes there. It caps the sources that a
  *                         load parses at once, too. By default there is no limit
  *   code-limit            the most machine code to hold, in bytes, or with k, m or g. Past it,
- * loads and specializations fail and nothing is optimized; first calls still work cache-dir by
- * default $XDG_CACHE_HOME/hone cache-size            in bytes, or with k, m or g; by default 1g
+ *                         loads and specializations fail and nothing is optimized; first calls
+ *                         still work
+ *   cache-dir             by default $XDG_CACHE_HOME/hone
+ *   cache-size            in bytes, or with k, m or g; by default 1g
  *   no-cache              1 neither reads nor writes the cache
  *   report                when a module is deleted or the process exits, 1 prints its report on
  *                         stderr, and a file name writes it there as JSON; implies count-guards
+ *   trace                 at those times, writes a timeline of compiles to this file, for Perfetto
+ *   print-ir, print-asm   at those times, prints each tier of the function of this name on stderr
+ *   keep-ir               1 keeps IR for hone_module_listing, and so takes no code from the cache
+ *   perf                  1 tells Linux perf of all the code that the process links from then on
+ *   backtrace             1 installs signal handlers that print a backtrace when the process
+ *                         crashes, for the signals that have no handler yet
  *   count-guards          1 counts the hits and misses of guards, at a small cost in speed
  *   catch-reader-crashes  1 installs signal handlers that turn a crash on damaged bitcode into an
  *                         error */
@@ -236,6 +244,14 @@ typedef enum hone_report_format { HONE_REPORT_TEXT, HONE_REPORT_JSON } hone_repo
 /* Says what was bound and specialized so far, and why not. The caller owns `*report`. */
 HONE_API hone_error *hone_module_report(const hone_module *module, hone_report_format format,
                                         char **report);
+
+typedef enum hone_listing_kind { HONE_LISTING_IR, HONE_LISTING_ASSEMBLY } hone_listing_kind;
+
+/* Shows each tier that a function has so far: the IR that it was compiled from, which needs the
+ * option keep-ir, or its machine code as it is in memory. The function may be static, and a C++
+ * name may leave out its scopes and parameters; all that fit are shown. The caller owns `*text`. */
+HONE_API hone_error *hone_module_listing(const hone_module *module, const char *name,
+                                         hone_listing_kind kind, char **text);
 
 /* ---- What to specialize on. One thread at a time may change it, and any number may use it. ----
  */

@@ -148,9 +148,21 @@ public:
     return detail::takeString(text);
   }
 
+  /// Each tier of a function, as IR or as machine code. IR needs the option "keep-ir".
+  std::string ir(const std::string &name) const { return listing(name, HONE_LISTING_IR); }
+  std::string disassembly(const std::string &name) const {
+    return listing(name, HONE_LISTING_ASSEMBLY);
+  }
+
   hone_module *get() const { return handle.get(); }
 
 private:
+  std::string listing(const std::string &name, hone_listing_kind kind) const {
+    char *text = nullptr;
+    detail::check(hone_module_listing(get(), name.c_str(), kind, &text));
+    return detail::takeString(text);
+  }
+
   detail::Owner<hone_module, hone_module_delete> handle;
 };
 

@@ -9,8 +9,8 @@
 // STEADY: reduce: specialized
 // STEADY-NEXT: entry, compiled, 0 misses
 // STEADY-NEXT: variant divisor = 7: {{[1-9][0-9]+}} hits
-// STEADY-DAG: remark: `value` took {{[0-9]+}} values
-// STEADY-DAG: remark: `offset` steers nothing
+// STEADY-DAG: remark: `value` took over 8 values
+// STEADY-DAG: remark: `offset` was steady, but knowing it would simplify nothing
 
 // Each of the last five calls has a divisor that was never seen.
 // RUN: %{run} 1000000 5 7 | diff - <(%t.native 1000000 5 7)
@@ -28,7 +28,7 @@
 // RUN: %{run} 1000000 0 `seq 3 40` | diff - <(%t.native 1000000 0 `seq 3 40`)
 // RUN: %{check} VARYING --implicit-check-not=variant
 // VARYING: reduce: optimized
-// VARYING: remark: `divisor` took {{[0-9]+}} values
+// VARYING: remark: `divisor` took over 8 values
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -17,7 +17,7 @@ struct Settings {
 
 // CHECK-LABEL: byField: specialized
 // CHECK-NEXT: compiled, 1 misses
-// CHECK-NEXT: variant divisor = 7: {{[1-9][0-9]+}} hits
+// CHECK-NEXT: variant settings.divisor = 7: {{[1-9][0-9]+}} hits
 extern "C" [[gnu::noinline]] void byField(const Settings &settings, unsigned char *out) {
   for (unsigned i = 0; i < length; i++)
     out[i] += i % settings.divisor;
@@ -45,7 +45,7 @@ struct Square : Operation {
 
 // CHECK-LABEL: byVirtualCall: specialized
 // CHECK-NEXT: compiled, {{[1-9][0-9]*}} misses
-// CHECK-NEXT: variant vtable = inside vtable for Triple: {{[1-9][0-9]+}} hits
+// CHECK-NEXT: variant typeid(operation) = Triple: {{[1-9][0-9]+}} hits
 // CHECK-NEXT: inlined Triple::apply(unsigned int) const
 // CHECK-NOT: Square
 extern "C" [[gnu::noinline]] void byVirtualCall(const Operation &operation, unsigned char *out) {
