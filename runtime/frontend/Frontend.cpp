@@ -36,9 +36,6 @@ public:
     }
     if (options.keepNames)
       keepNames(flags);
-    // These would copy the source's text into the IR, and so into the cache.
-    erase_if(flags,
-             [](StringRef flag) { return flag == "-gembed-source" || flag == "-fdebug-macro"; });
     if (options.cache) {
       cache.emplace(*options.cache, source, flags);
       unit = cache->find();

@@ -38,6 +38,10 @@ createInvocation(StringRef file, Language language, ArrayRef<std::string> flags,
   ArrayRef<const char *> frontendWords = compilation->getJobs().begin()->getArguments();
   if (!clang::CompilerInvocation::CreateFromArgs(*invocation, frontendWords, diagnostics))
     return nullptr;
+  // The source's text must stay out of the IR, and so out of the cache.
+  invocation->getCodeGenOpts().EmbedSource = false;
+  // Each function's object describes every type that it can reach, and methods reach most of them.
+  invocation->getCodeGenOpts().DebugOmitUnreferencedMethods = true;
   return invocation;
 }
 
