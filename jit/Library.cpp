@@ -171,10 +171,25 @@ Error Library::reload(LibraryInputs inputs, const MainArguments &arguments) {
 }
 
 LibraryReport Library::report() const {
-  LibraryReport report = current().report();
-  const std::lock_guard lock(mutex);
-  report.reloads = versions.size() - 1;
-  report.specializations = specializations.size();
+  std::unique_lock lock(mutex);
+  const Program &program = *versions.back();
+  const size_t reloads = versions.size() - 1;
+  const auto held = to_vector(make_second_range(specializations));
+  lock.unlock();
+
+  LibraryReport report = program.report();
+  report.reloads = reloads;
+  report.specializations = held.size();
+  for (const std::weak_ptr<Specialization> &each : held) {
+    const std::shared_ptr<Specialization> shared = each.lock();
+    const Symbol *symbol = shared ? program.sources.table.find(shared->recipe.function) : nullptr;
+    if (!symbol || !shared->code())
+      continue;
+    const StringRef name = sourceName(definitionOf(*symbol).name);
+    for (FunctionReport &function : report.functions)
+      if (function.name == name)
+        function.requested.emplace_back(shared, shared->code());
+  }
   return report;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -78,6 +79,8 @@ struct FunctionReport {
   /// Why it has only baseline code, if so.
   std::string whyBaseline;
   std::vector<VersionReport> versions;
+  /// The specializations that the host has asked for. Each is kept loaded by this share in it.
+  std::vector<std::shared_ptr<const CodeReport>> requested;
   /// Why an optimizing compile failed, if one did.
   std::string failure;
 

@@ -78,6 +78,10 @@ public:
   /// The last step before code generation: says how to reach each of the program's symbols.
   void lowerReferences(llvm::Module &module, bool callThroughSlots) const;
 
+  /// Fills in the object, and the IR if that is kept for `function`.
+  void generate(const Symbol &function, llvm::Module &module, CodeGenerator &generator,
+                Code &code) const;
+
   /// A module with just this function, prepared. It has the function's link name.
   llvm::Expected<std::unique_ptr<llvm::Module>> extractPrepared(const Symbol &function);
   UnitReader &reader();
@@ -87,8 +91,6 @@ public:
 private:
   llvm::Error readUnit(unsigned unit);
   void prepare(llvm::Function &function);
-  void generate(const Symbol &function, llvm::Module &module, CodeGenerator &generator,
-                Code &code) const;
   /// `guarded`, for work on the code of `function`.
   llvm::Error compileFor(const Symbol &function, llvm::function_ref<llvm::Error()> work);
 

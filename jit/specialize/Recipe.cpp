@@ -4,7 +4,6 @@
 #include "jit/compile/Importer.h"
 #include "jit/compile/Toolchain.h"
 #include "jit/compile/UnitReader.h"
-#include "passes/DebugInfo.h"
 #include "passes/Labels.h"
 
 #include "llvm/ADT/AddressRanges.h"
@@ -142,8 +141,8 @@ ArrayRef<uint8_t> Recipe::read(uint64_t address) const {
   return arrayRefFromStringRef(StringRef(bytes).substr(address - start));
 }
 
-Expected<std::string> Recipe::compile(Compiler &compiler, Toolchain &toolchain) const {
-  std::string object;
+Expected<Code> Recipe::compile(Compiler &compiler, Toolchain &toolchain) const {
+  Code code;
   if (Error error = compiler.guarded([&]() -> Error {
         Expected<std::unique_ptr<Module>> built = Builder(*this, compiler).run(toolchain);
         if (!built)
@@ -159,12 +158,12 @@ Expected<std::string> Recipe::compile(Compiler &compiler, Toolchain &toolchain) 
         for (GlobalValue &global : module.global_values())
           if (global.isDeclarationForLinker())
             global.setDSOLocal(false);
-        passes::finishDebugInfo(module);
-        object = toolchain.optimizingGenerator().generate(module);
+        compiler.generate(definitionOf(*compiler.sources.table.find(function)), module,
+                          toolchain.optimizingGenerator(), code);
         return Error::success();
       }))
     return error;
-  return object;
+  return code;
 }
 
 } // namespace hone::jit

@@ -8,6 +8,7 @@
 
 namespace hone::jit {
 
+struct Code;
 class Compiler;
 class Toolchain;
 
@@ -22,7 +23,7 @@ struct Recipe {
 
   /// Gives an object that may be linked at any distance from the program. It is empty if the
   /// toolchain was told to stop.
-  llvm::Expected<std::string> compile(Compiler &compiler, Toolchain &toolchain) const;
+  llvm::Expected<Code> compile(Compiler &compiler, Toolchain &toolchain) const;
 
   /// The frozen bytes from `address` to the end of its range.
   llvm::ArrayRef<uint8_t> read(uint64_t address) const;

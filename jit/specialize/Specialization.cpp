@@ -61,17 +61,17 @@ void Specialization::compile(Program &program, Toolchain &toolchain) {
   const Clock::time_point began = Clock::now();
   // A context never forgets a constant, so each compile has a new one.
   Compiler compiler(program.sources, toolchain);
-  Expected<std::string> object = recipe.compile(compiler, toolchain);
-  if (object && object->empty())
+  Expected<Code> code = recipe.compile(compiler, toolchain);
+  if (code && code->object.empty())
     return;
-  failure = toString(object ? install(program, *object) : object.takeError());
+  failure = toString(code ? install(program, std::move(*code)) : code.takeError());
   if (services.options.onEvent)
     services.options.onEvent({recipe.function, Tier::Specialized,
                               std::chrono::duration<double>(Clock::now() - began).count(), failure,
                               CompileEvent::Thread::JobQueue});
 }
 
-Error Specialization::install(Program &program, StringRef object) {
+Error Specialization::install(Program &program, Code code) {
   Linker::Hooks hooks{.findOwn =
                           [this, &program](StringRef name) {
                             return name == genericName ? generic : program.find(name);
@@ -83,12 +83,14 @@ Error Specialization::install(Program &program, StringRef object) {
       Linker::create(*arena, noFiles, program.sources.dataLayout, std::move(hooks));
   if (!linker)
     return linker.takeError();
-  Expected<std::vector<void *>> code =
-      (*linker)->link({{object, recipe.function}}, {specializedName});
-  if (!code)
-    return code.takeError();
-  linkers.push_back(std::move(*linker));
-  __atomic_store_n(slot, code->front(), __ATOMIC_RELEASE);
+  Expected<std::vector<void *>> entry =
+      (*linker)->link({{code.object, recipe.function}}, {specializedName});
+  if (!entry)
+    return entry.takeError();
+  Installed &added = installed.emplace_back(Installed{std::move(*linker), std::move(code.ir), {}});
+  added.report = {entry->front(), added.ir, {}};
+  latest = &added.report;
+  __atomic_store_n(slot, entry->front(), __ATOMIC_RELEASE);
   return Error::success();
 }
 

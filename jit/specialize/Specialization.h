@@ -21,17 +21,26 @@ public:
   /// Waits for that compile, and gives its outcome.
   llvm::Error wait();
 
+  /// Its latest code, which lives as long as it does. Null until there is some.
+  const CodeReport *code() const { return latest; }
+
   void *address() const { return stub; }
 
   const Recipe recipe;
 
 private:
+  struct Installed {
+    std::unique_ptr<Linker> linker;
+    std::string ir;
+    CodeReport report;
+  };
+
   Specialization(Services &services, Recipe recipe, void *generic);
 
   void *onFirstCall(uintptr_t) override { return generic; }
   llvm::Error createStub();
   void compile(Program &program, Toolchain &toolchain);
-  llvm::Error install(Program &program, llvm::StringRef object);
+  llvm::Error install(Program &program, Code code);
 
   Services &services;
   void *const generic;
@@ -42,7 +51,8 @@ private:
   std::unique_ptr<Arena> arena;
   NativeFiles noFiles;
   /// One for each version, since old code may be on a stack.
-  std::vector<std::unique_ptr<Linker>> linkers;
+  std::deque<Installed> installed;
+  std::atomic<const CodeReport *> latest = nullptr;
 
   /// Held while a job is started or waited for.
   std::mutex mutex;

@@ -28,7 +28,7 @@ Error printCode(raw_ostream &out, const Twine &title, const jit::CodeReport &cod
 Error printFunction(raw_ostream &out, const Report &report, const jit::FunctionReport &function,
                     Listing kind) {
   const std::string name = demangle(function.name);
-  if (function.tier == jit::Tier::Uncompiled)
+  if (function.tier == jit::Tier::Uncompiled && function.requested.empty())
     out << "; " << name << " has no code of its own: it has not been called\n";
   if (kind == Listing::Ir && function.versions.empty() && function.baseline.entry &&
       function.whyBaseline.empty())
@@ -43,6 +43,9 @@ Error printFunction(raw_ostream &out, const Report &report, const jit::FunctionR
     if (Error error = printCode(out, title, version.code, kind))
       return error;
   }
+  for (const auto &code : function.requested)
+    if (Error error = printCode(out, name + ", specialized on request", *code, kind))
+      return error;
   if (const std::string callers = report.listInliners(function); !callers.empty())
     out << "; " << name << " is inlined into " << callers << '\n';
   return Error::success();

@@ -62,6 +62,8 @@ commands: dict[str, list[str | Path]] = {
     ],
     "%clangxx": [llvm / "clang++"],
     "%clang": [llvm / "clang"],
+    # No file of the user's has a say, and no server is asked for debug information.
+    "%gdb": ["gdb", "-nx", "-batch", "-iex", "set debuginfod enabled off"],
     "%opt": [*preload, llvm / "opt", "-load-pass-plugin", build / "lib/hone-passes.so"],
     "%python": [config.python],
     "%show_report": [config.python, source / "tests/lit/Inputs/show_report.py"],
