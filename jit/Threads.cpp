@@ -7,11 +7,16 @@
 
 namespace hone::jit {
 
+/// While it is above zero, signals are blocked already.
 static thread_local unsigned depthInHone = 0;
 
 bool isWorkingForHone() { return depthInHone; }
 
 Uninterrupted::Uninterrupted() : savedError(errno) {
+  if (depthInHone) {
+    ++depthInHone;
+    return;
+  }
   sigset_t asynchronous;
   sigfillset(&asynchronous);
   for (int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS})
@@ -22,9 +27,10 @@ Uninterrupted::Uninterrupted() : savedError(errno) {
 }
 
 Uninterrupted::~Uninterrupted() {
-  --depthInHone;
-  pthread_setcancelstate(savedCancelState, nullptr);
-  pthread_sigmask(SIG_SETMASK, &savedMask, nullptr);
+  if (--depthInHone == 0) {
+    pthread_setcancelstate(savedCancelState, nullptr);
+    pthread_sigmask(SIG_SETMASK, &savedMask, nullptr);
+  }
   errno = savedError;
 }
 
