@@ -50,6 +50,14 @@ void rejectIfMistyped(const po::option &unknown, const po::options_description &
     throw std::runtime_error("unknown option '" + name + "'" + suggestion);
 }
 
+/// No flag of Clang's is spelled like one of these with a dash missing.
+void rejectIfOneDash(const std::string &word, const po::options_description &known) {
+  const std::string name = word.substr(0, word.find('='));
+  for (const auto &option : known.options())
+    if (name == "-" + option->long_name())
+      throw std::runtime_error("unknown option '" + name + "'" + suggest(name, {"-" + name}));
+}
+
 /// Boost's own listing would show `--report FILE`, which isn't how it is written.
 void printHelp(const Help &help, const po::options_description &known) {
   std::printf("%s\nOptions:\n", help.usage);
@@ -123,6 +131,7 @@ std::optional<CommandLine> parseCommandLine(Words words, po::options_description
       rejectIfMistyped(option, known);
       line.rest.push_back(option.original_tokens.front());
     } else if (option.string_key == otherWord) {
+      rejectIfOneDash(option.value.front(), known);
       line.rest.push_back(option.value.front());
     } else {
       line.given.insert(option.string_key);

@@ -26,6 +26,10 @@ static constexpr const char *usage =
 
 /// Returns a program if one is left to run.
 static Program *dispatch(const std::string &command, Words words) {
+  if (std::string option = "--help"; command == "help" && !words.empty()) {
+    char *word = option.data();
+    return dispatch(words.front(), {&word, 1});
+  }
   if (command == "run")
     return loadProgram(words);
   if (command == "cache")
