@@ -11,8 +11,15 @@ target_link_libraries(hone_command PRIVATE hone_static Boost::program_options)
 target_link_libraries(hone_command PRIVATE ${HONE_LLVM_LIBRARY_DIR}/libLLVMLineEditor.a)
 target_include_directories(hone_command SYSTEM PRIVATE ${HONE_LLVM_INCLUDE_DIR})
 foreach(name edit tinfo bsd md)
-  find_library(HONE_STATIC_${name} NAMES lib${name}.a ${name} REQUIRED)
-  target_link_libraries(hone_command PRIVATE ${HONE_STATIC_${name}})
+  find_library(HONE_STATIC_${name} lib${name}.a REQUIRED)
+  # Their code would have the C library's streams copied into the command, as below.
+  set(archive ${CMAKE_CURRENT_BINARY_DIR}/lib${name}.a)
+  add_custom_command(OUTPUT ${archive} DEPENDS ${HONE_STATIC_${name}}
+    COMMAND ${CMAKE_OBJCOPY} --redefine-sym stdout=honeEditorOutput
+            --redefine-sym stderr=honeEditorErrors ${HONE_STATIC_${name}} ${archive})
+  target_sources(hone_command PRIVATE ${archive})
+  target_link_libraries(hone_command PRIVATE ${archive})
+  target_link_options(hone_command PRIVATE LINKER:--exclude-libs=lib${name}.a)
 endforeach()
 
 file(RELATIVE_PATH libraries_from_command ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

@@ -30,6 +30,7 @@ constexpr const char *overflowCause = "stack overflow";
 
 /// In a shared library, the default model may allocate at a thread's first access.
 [[gnu::tls_model("initial-exec")]] thread_local FaultGuard *current = nullptr;
+[[gnu::tls_model("initial-exec")]] thread_local bool isWalking = false;
 
 std::atomic<bool> isCatching = false;
 std::array<struct sigaction, NSIG> earlierActions;
@@ -107,7 +108,7 @@ void FaultGuard::catchSignals() {
   if (isCatching.exchange(true))
     return;
   struct sigaction action = {};
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
   sigaddset(&action.sa_mask, pollSignal);
   action.sa_sigaction = onFault;
   for (int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP})
@@ -265,7 +266,8 @@ void FaultGuard::onFault(int signal, siginfo_t *information, void *untyped) {
 
 /// A thread is the program's if the program's code is on its stack.
 void FaultGuard::endProgramThread(const char *cause) {
-  if (gettid() == getpid())
+  // Walking a corrupt stack may fault in its turn.
+  if (gettid() == getpid() || std::exchange(isWalking, true))
     return;
   FaultGuard *owner = nullptr;
   std::unique_lock lock(guardsMutex);
@@ -280,6 +282,7 @@ void FaultGuard::endProgramThread(const char *cause) {
         return _URC_END_OF_STACK;
       },
       static_cast<void *>(&owner));
+  isWalking = false;
   if (!owner)
     return;
   std::snprintf(owner->otherThreadCause.data(), sizeof(Cause), "%s", cause);

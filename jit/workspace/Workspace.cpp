@@ -18,6 +18,8 @@ namespace {
 using Kind = Symbol::Kind;
 using Strength = Symbol::Strength;
 
+constexpr unsigned recentUnits = 16;
+
 /// The bytes that a variable starts with, if no linking is needed to know them. The rest are zero.
 std::optional<std::string> plainBytes(const GlobalVariable &variable) {
   const Constant *value = variable.getInitializer();
@@ -70,16 +72,31 @@ Error Workspace::exclusively(function_ref<Error()> work) {
   return std::move(*outcome);
 }
 
-void *Workspace::enter(Symbol &function) {
+Expected<void *> Workspace::start(Symbol &function) {
   Expected<void *> code = grown->enter(function);
   if (code)
-    return *code;
-  const std::string cause = toString(code.takeError());
+    return code;
   // What it lacks may yet be defined, and the linker remembers the name of the object that failed.
   cantFail(exclusively([&] {
     restart(function);
     return Error::success();
   }));
+  return code;
+}
+
+Error Workspace::compile(function_ref<bool(StringRef)> isWanted) {
+  for (Symbol &symbol : grown->sources.table.symbols)
+    if (symbol.kind == Kind::Function && !symbol.state && isWanted(sourceName(symbol.name)))
+      if (Error error = start(symbol).takeError())
+        return error;
+  return Error::success();
+}
+
+void *Workspace::enter(Symbol &function) {
+  Expected<void *> code = start(function);
+  if (code)
+    return *code;
+  const std::string cause = toString(code.takeError());
   if (onFailedCall)
     onFailedCall(function, cause);
   grown->failCall(function, cause);
@@ -98,6 +115,9 @@ Expected<Workspace::Change> Workspace::add(std::vector<std::unique_ptr<MemoryBuf
     sources.table.onOffer = nullptr;
     if (unread)
       return unread;
+    // An open unit takes far more memory than its bitcode, and an old one is seldom read again.
+    for (; firstOpenUnit + recentUnits < firstUnit; ++firstOpenUnit)
+      grown->compiler.reader().close(firstOpenUnit);
     append_range(symbols, make_first_range(change));
     for (Symbol *symbol : symbols)
       if (Error error = place(*symbol))

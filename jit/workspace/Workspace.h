@@ -45,11 +45,13 @@ public:
   /// `findExport` says what the arguments mean.
   llvm::Expected<void *> lookup(llvm::StringRef name, const Signature *signature) const;
 
+  /// Does what their first calls would, for the functions whose source names are wanted.
+  llvm::Error compile(llvm::function_ref<bool(llvm::StringRef)> isWanted);
+
   /// This is safe in a signal handler.
   bool holdsCode(const void *address) const;
 
   LibraryReport report() const;
-  Program &program() const { return *grown; }
 
   /// Sees a first call that has no code to go to, on its thread, before the engine's own handler
   /// ends the process. It need not return.
@@ -59,6 +61,7 @@ private:
   using Symbols = llvm::ArrayRef<Symbol *>;
 
   llvm::Error exclusively(llvm::function_ref<llvm::Error()> work);
+  llvm::Expected<void *> start(Symbol &function);
   void *enter(Symbol &function);
 
   void onOffer(Change &change, Symbol &symbol, Symbol::Strength strength);
@@ -79,6 +82,7 @@ private:
   std::unique_ptr<Program> grown;
   /// Those that nothing has defined so far, and perhaps others.
   llvm::SetVector<Symbol *> unresolved;
+  unsigned firstOpenUnit = 0;
 };
 
 } // namespace hone::jit

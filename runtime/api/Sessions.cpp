@@ -1,5 +1,4 @@
 // The C API's sessions.
-#include "hone/session.h"
 #include "runtime/api/Handles.h"
 #include "runtime/session/Session.h"
 
@@ -123,4 +122,13 @@ hone_error *hone_session_report(hone_session *session, hone_report_format format
   if (!made)
     return session->finish(made.takeError());
   return session->finish(format == HONE_REPORT_JSON ? made->toJson() : made->toText(), *report);
+}
+
+hone_error *hone_session_listing(hone_session *session, const char *name, hone_listing_kind kind,
+                                 char **text) {
+  if (!session || !name || !text)
+    return nullArgument();
+  return session->finish(
+      session->session.list(name, kind == HONE_LISTING_IR ? Listing::Ir : Listing::Assembly),
+      *text);
 }

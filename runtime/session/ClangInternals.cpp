@@ -67,6 +67,14 @@ template <typename Map> void eraseFailures(Map &map) {
       map.remove(&entry);
 }
 
+/// Source locations point to the entry, so it is never freed.
+void unlist(FileManager &manager, FileEntryRef file) {
+  auto &byName = manager.*pointerTo(FilesByName());
+  if (const auto found = byName.find(file.getNameAsRequested()); found != byName.end())
+    byName.remove(&*found);
+  (manager.*pointerTo(FilesByIdentity())).erase(file.getUniqueID());
+}
+
 } // namespace
 
 bool startsDeclaration(Parser &parser) {
@@ -126,17 +134,20 @@ void forgetSatisfiedConstraints(Sema &sema) {
 }
 
 void forgetFiles(Preprocessor &preprocessor, ArrayRef<FileEntryRef> files) {
-  // Source locations point into the old entries, so those are unlisted but never freed.
   FileManager &manager = preprocessor.getFileManager();
-  auto &byName = manager.*pointerTo(FilesByName());
-  for (FileEntryRef file : files) {
-    if (const auto found = byName.find(file.getNameAsRequested()); found != byName.end())
-      byName.remove(&*found);
-    (manager.*pointerTo(FilesByIdentity())).erase(file.getUniqueID());
-  }
-  eraseFailures(byName);
+  for (FileEntryRef file : files)
+    unlist(manager, file);
+  eraseFailures(manager.*pointerTo(FilesByName()));
   eraseFailures(manager.*pointerTo(FoldersByName()));
   (preprocessor.getHeaderSearchInfo().*pointerTo(SearchResults())).clear();
+}
+
+FileEntryRef createFileEntry(FileManager &manager, StringRef name, size_t size) {
+  // The first may be one that `#include` has read.
+  unlist(manager, manager.getVirtualFileRef(name, size, 0));
+  const FileEntryRef file = manager.getVirtualFileRef(name, size, 0);
+  unlist(manager, file);
+  return file;
 }
 
 } // namespace hone::runtime

@@ -25,4 +25,7 @@ void forgetSatisfiedConstraints(clang::Sema &sema);
 /// absent.
 void forgetFiles(clang::Preprocessor &preprocessor, llvm::ArrayRef<clang::FileEntryRef> files);
 
+/// A new entry for a file, whether or not there is one by this name, or any such file.
+clang::FileEntryRef createFileEntry(clang::FileManager &manager, llvm::StringRef name, size_t size);
+
 } // namespace hone::runtime

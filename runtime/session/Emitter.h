@@ -43,7 +43,14 @@ public:
 private:
   enum class Event { TopLevel, InlineFunction, Tag, StaticMember, VirtualTable };
 
-  void Initialize(clang::ASTContext &context) override { generator->Initialize(context); }
+  void Initialize(clang::ASTContext &context) override {
+    astContext = &context;
+    generator->Initialize(context);
+  }
+  /// Sema tells its consumer's listener some things, and the context's the rest.
+  clang::ASTMutationListener *GetASTMutationListener() override {
+    return astContext ? astContext->getASTMutationListener() : nullptr;
+  }
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override;
   void HandleInlineFunctionDefinition(clang::FunctionDecl *function) override {
     handle(Event::InlineFunction, function);
@@ -61,6 +68,7 @@ private:
   llvm::SmallVector<clang::ValueDecl *> findLost(clang::Sema &sema, const llvm::Module &module,
                                                  const Trimmer &trimmer);
 
+  clang::ASTContext *astContext = nullptr;
   llvm::LLVMContext irContext;
   std::unique_ptr<clang::CodeGenerator> generator;
   std::vector<std::pair<Event, clang::Decl *>> held;

@@ -19,6 +19,7 @@
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/PreprocessorOptions.h"
 
 using namespace clang;
@@ -108,6 +109,9 @@ public:
     journal.emplace(sema());
     redefinitions.emplace(sema(), *names);
     parser.emplace(sema());
+    // The header's classes need their virtual functions only once an input uses them.
+    sema().LoadExternalVTableUses();
+    forgetPendingVirtualTables(sema());
     return !hasErrors();
   }
 
@@ -170,7 +174,8 @@ public:
   std::vector<std::string> complete(StringRef text) override {
     // The type may be one that only this parse has instantiated, so it is undone last.
     bool isParsed = false;
-    journal->begin(sema().SourceMgr.getLocForStartOfFile(addSource(Kind::Silent, "", "")));
+    journal->begin(
+        sema().SourceMgr.getLocForStartOfFile(addSource(Kind::Silent, "<completion>", "")));
     std::vector<std::string> completions = findCompletions(sema(), text, [&](StringRef expression) {
       const auto parsed = expectedToOptional(parse(Kind::Silent, "<expression>", expression.str()));
       isParsed = parsed.has_value();
@@ -222,17 +227,12 @@ private:
     SourceManager &sources = sema().SourceMgr;
     // Clang can order two places only if something includes them both.
     const SourceLocation includer = sources.getLocForStartOfFile(sources.getMainFileID());
-    auto buffer = llvm::MemoryBuffer::getMemBufferCopy(text, name);
-    if (kind != Kind::File)
-      return sources.createFileID(std::move(buffer),
-                                  kind == Kind::Prelude ? SrcMgr::C_System : SrcMgr::C_User, 0, 0,
-                                  includer);
-    FileManager &files = compiler.getFileManager();
-    if (const OptionalFileEntryRef earlier = files.getOptionalFileRef(name))
-      forgetFiles(sema().PP, *earlier);
-    const FileEntryRef file = files.getVirtualFileRef(name, text.size(), 0);
-    sources.overrideFileContents(file, std::move(buffer));
-    return sources.createFileID(file, includer, SrcMgr::C_User);
+    const FileEntryRef file = createFileEntry(compiler.getFileManager(), name, text.size());
+    // `#include` expects its own file to have this.
+    sema().PP.getHeaderSearchInfo().getFileInfo(file);
+    sources.overrideFileContents(file, llvm::MemoryBuffer::getMemBufferCopy(text, name));
+    return sources.createFileID(file, includer,
+                                kind == Kind::Prelude ? SrcMgr::C_System : SrcMgr::C_User);
   }
 
   void rollBackParse() {
@@ -275,24 +275,29 @@ private:
     if (auto result = parseOver(kind, name, text))
       return std::move(*result);
 
-    const StringRef tail = StringRef(text).substr(lastDeclaration);
-    if (!isTyped || verdict.ending == Verdict::Ending::Elsewhere)
+    if (!isTyped)
       return firstError();
-    if (verdict.ending == Verdict::Ending::TooSoon || isTagHead(tail))
-      return llvm::make_error<IncompleteInput>(toString(firstError()));
 
-    // `double(n)` would declare `n` if a semicolon followed.
+    using Ending = Verdict::Ending;
+    const StringRef tail = StringRef(text).substr(lastDeclaration);
+    const Ending ending =
+        isTagHead(tail) && verdict.ending != Ending::Elsewhere ? Ending::TooSoon : verdict.ending;
     std::vector<Diagnostic> original = std::exchange(diagnostics, {});
-    const StringRef head = StringRef(text).drop_back(tail.size());
-    if (auto result =
-            tail.empty() ? std::nullopt : parseOver(kind, name, (head + "(" + tail + "\n)").str()))
-      return std::move(*result);
+    // `double(n)` would declare `n` if a semicolon followed.
+    if (tail.contains('(') && !tail.contains(';'))
+      if (auto result =
+              parseOver(kind, name, text.substr(0, lastDeclaration) + "(" + tail.str() + "\n)"))
+        return std::move(*result);
     diagnostics.clear();
-    if (auto result = parseOver(kind, name, text + "\n;"))
-      return std::move(*result);
-    if (verdict.ending == Verdict::Ending::Elsewhere)
-      return firstError();
+    if (ending == Ending::WithoutSemicolon) {
+      if (auto result = parseOver(kind, name, text + "\n;"))
+        return std::move(*result);
+      if (verdict.ending == Ending::Elsewhere)
+        return firstError();
+    }
     diagnostics = std::move(original);
+    if (ending == Ending::Elsewhere)
+      return firstError();
     return llvm::make_error<IncompleteInput>(toString(firstError()));
   }
 

@@ -72,6 +72,11 @@ void uninstantiate(FunctionDecl &function) {
 
 } // namespace
 
+void forgetPendingVirtualTables(Sema &sema) {
+  for (const auto &[record, place] : std::exchange(sema.VTableUses, {}))
+    sema.VTablesUsed.erase(record->getCanonicalDecl());
+}
+
 class Journal::PreprocessorWatcher final : public PPCallbacks {
 public:
   explicit PreprocessorWatcher(Journal &journal) : journal(journal) {}
@@ -87,11 +92,16 @@ public:
   }
 
   void InclusionDirective(SourceLocation, const Token &, StringRef, bool, CharSourceRange,
-                          OptionalFileEntryRef file, StringRef, StringRef, const Module *, bool,
+                          OptionalFileEntryRef, StringRef, StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind) override {
     journal.latest().hasIncludes = true;
-    if (file && !journal.sema.PP.alreadyIncluded(*file))
-      journal.latest().files.push_back(*file);
+  }
+
+  void LexedFileChanged(FileID source, LexedFileChangeReason reason, SrcMgr::CharacteristicKind,
+                        FileID, SourceLocation) override {
+    if (reason == LexedFileChangeReason::EnterFile)
+      if (const OptionalFileEntryRef file = journal.sema.SourceMgr.getFileEntryRefForID(source))
+        journal.latest().files.push_back(*file);
   }
 
 private:
@@ -209,8 +219,7 @@ void Journal::rollBackTemplates(Transaction &transaction) {
     if (auto *function = dyn_cast<FunctionDecl>(declaration); function && !function->hasBody())
       uninstantiate(*function);
   sema.PendingLocalImplicitInstantiations.clear();
-  for (const auto &[record, place] : std::exchange(sema.VTableUses, {}))
-    sema.VTablesUsed.erase(record);
+  forgetPendingVirtualTables(sema);
 
   // A body that was made after an error may be incomplete. A deduced type may be local to its body.
   for (FunctionDecl *function : transaction.instantiated)

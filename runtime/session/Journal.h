@@ -33,6 +33,9 @@ struct Transaction {
   bool hasIncludes = false;
 };
 
+/// Leaves the virtual tables that Sema means to define for their next use.
+void forgetPendingVirtualTables(clang::Sema &sema);
+
 class Journal final : clang::ASTMutationListener {
 public:
   explicit Journal(clang::Sema &sema);

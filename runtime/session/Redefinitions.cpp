@@ -3,6 +3,7 @@
 #include "runtime/session/Visibility.h"
 
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace clang;
 
@@ -15,10 +16,11 @@ bool isDefinition(const ValueDecl &value) {
   return cast<VarDecl>(value).hasDefinition() != VarDecl::DeclarationOnly;
 }
 
-OptionalFileEntryRef fileOf(const Decl &declaration) {
+/// Empty for what was typed, whose name is in angle brackets.
+StringRef fileOf(const Decl &declaration) {
   const SourceManager &sources = declaration.getASTContext().getSourceManager();
-  return sources.getFileEntryRefForID(
-      sources.getFileID(sources.getExpansionLoc(declaration.getLocation())));
+  const StringRef name = sources.getFilename(sources.getExpansionLoc(declaration.getLocation()));
+  return name.starts_with("<") ? "" : name;
 }
 
 /// Whether code that was written for `earlier` can use `later` in its place.
@@ -27,9 +29,9 @@ bool canReplace(const ValueDecl &later, const ValueDecl &earlier) {
   if (isInSystemHeader(earlier) || later.getKind() != earlier.getKind())
     return false;
   // Each file has statics of its own.
-  if (const OptionalFileEntryRef laterFile = fileOf(later), earlierFile = fileOf(earlier);
-      !earlier.isExternallyVisible() && laterFile && earlierFile &&
-      laterFile->getName() != earlierFile->getName())
+  if (const StringRef laterFile = fileOf(later), earlierFile = fileOf(earlier);
+      !earlier.isExternallyVisible() && !laterFile.empty() && !earlierFile.empty() &&
+      laterFile != earlierFile && !llvm::sys::fs::equivalent(laterFile, earlierFile))
     return false;
   if (auto *variable = dyn_cast<VarDecl>(&earlier))
     // Clang has copied a constant's value into its users.
@@ -44,14 +46,27 @@ bool canReplace(const ValueDecl &later, const ValueDecl &earlier) {
 bool Redefinitions::pointsToConflict(unsigned noteKind) {
   return llvm::is_contained<unsigned>(
       {diag::note_previous_definition, diag::note_previous_declaration, diag::note_previous_use,
-       diag::note_previous_builtin_declaration, diag::note_previous_namespace_alias,
-       diag::note_template_prev_declaration, diag::note_template_param_prev_default_arg},
+       diag::note_use_ifdef_guards, diag::note_previous_builtin_declaration,
+       diag::note_previous_namespace_alias, diag::note_template_prev_declaration,
+       diag::note_template_param_prev_default_arg},
       noteKind);
 }
 
 Redefinitions::Name Redefinitions::nameOf(const NamedDecl &declaration) {
   return {declaration.getDeclContext()->getRedeclContext()->getPrimaryContext(),
           declaration.getDeclName()};
+}
+
+void Redefinitions::notePlaces(NamedDecl &declaration) {
+  byPlace[declaration.getLocation()] = &declaration;
+  if (const FunctionDecl *function = declaration.getAsFunction())
+    for (const ParmVarDecl *parameter : function->parameters())
+      if (parameter->hasDefaultArg())
+        byPlace[parameter->getLocation()] = &declaration;
+  if (auto *record = dyn_cast<CXXRecordDecl>(&declaration); record && !isInSystemHeader(*record))
+    for (Decl *member : record->decls())
+      if (isa<CXXMethodDecl, CXXRecordDecl>(member) && !member->isImplicit())
+        notePlaces(cast<NamedDecl>(*member));
 }
 
 NamedDecl *Redefinitions::findAt(SourceLocation place) const {
@@ -133,12 +148,7 @@ SmallVector<ValueDecl *> Redefinitions::settle(const Transaction &transaction) {
 
   SmallVector<ValueDecl *> replacements;
   for (NamedDecl *declaration : to_vector(transaction.declared)) {
-    byPlace[declaration->getLocation()] = declaration;
-    if (FunctionDecl *function = declaration->getAsFunction())
-      for (const ParmVarDecl *parameter : function->parameters())
-        if (parameter->hasDefaultArg())
-          byPlace[parameter->getLocation()] = declaration;
-
+    notePlaces(*declaration);
     if (auto *binding = dyn_cast<BindingDecl>(declaration)) {
       names.isolate(*binding->getDecomposedDecl());
       if (VarDecl *holder = binding->getHoldingVar())

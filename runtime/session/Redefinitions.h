@@ -37,6 +37,7 @@ private:
   };
 
   static Name nameOf(const clang::NamedDecl &declaration);
+  void notePlaces(clang::NamedDecl &declaration);
   clang::NamedDecl *findAt(clang::SourceLocation place) const;
   bool removeBody(clang::NamedDecl &declaration);
   bool hideOnce(clang::NamedDecl &declaration);

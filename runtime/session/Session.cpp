@@ -48,6 +48,7 @@ void noteUncaught(const std::type_info *type, const char *what) {
 
 /// A flag such as `-x c` applies to the files after it, so this one tells the session's language.
 constexpr const char *placeholderFile = "session.cpp";
+constexpr const char *preludeName = "<prelude>";
 
 } // namespace
 
@@ -132,7 +133,7 @@ Error Session::open() {
       },
       diagnostics);
   runner = nullptr;
-  if (Error error = execute(Kind::Prelude, "<prelude>", prelude).takeError())
+  if (Error error = execute(Kind::Prelude, preludeName, prelude).takeError())
     return error;
   runner = reinterpret_cast<decltype(runner)>(workspace().find(catchingRunner));
 
@@ -384,9 +385,17 @@ Expected<Report> Session::report() {
     return error;
   Report report{{compiler->inputs(), 0, compiler->seconds()}, workspace().report()};
   erase_if(report.library.functions, [](const jit::FunctionReport &function) {
-    return StringRef(function.name).contains("__hone");
+    return function.file == preludeName || StringRef(function.name).starts_with("_ZN6__hone");
   });
   return report;
+}
+
+Expected<std::string> Session::list(StringRef name, Listing kind) {
+  if (Error error = ensureStarted())
+    return error;
+  if (Error error = workspace().compile([&](StringRef symbol) { return isCalled(symbol, name); }))
+    return error;
+  return cantFail(report()).list(name, kind);
 }
 
 } // namespace hone::runtime

@@ -38,6 +38,8 @@ public:
   llvm::Expected<std::vector<std::string>> complete(llvm::StringRef text);
   llvm::Expected<void *> lookup(llvm::StringRef name, const jit::Signature *signature);
   llvm::Expected<Report> report();
+  /// A function that hasn't been called yet is compiled for it.
+  llvm::Expected<std::string> list(llvm::StringRef name, Listing kind);
 
   /// Any thread or signal handler may call it.
   void interrupt() { guard->interrupt(); }

@@ -15,7 +15,10 @@ std::optional<std::string> findUnfinished(const std::string &text, const LangOpt
   std::string open;
   // For each `#if`, the brackets that were open before it. Each of its branches starts from those.
   SmallVector<std::string> conditions;
+  // How many of those there were just inside the outermost `#if 0`, whose text need not be code.
+  size_t disabledDepth = 0;
   unsigned directiveTokens = 0;
+  StringRef directive;
   bool isLineStart = true;
 
   for (Token token; lexer.LexFromRawLexer(token), token.isNot(tok::eof);) {
@@ -35,14 +38,21 @@ std::optional<std::string> findUnfinished(const std::string &text, const LangOpt
       return "a raw string";
 
     if ((std::exchange(isLineStart, false) && token.is(tok::hash)) || directiveTokens) {
-      if (++directiveTokens != 2)
+      if (++directiveTokens == 3 && directive == "if" && spelling == "0" && !disabledDepth)
+        disabledDepth = conditions.size();
+      if (directiveTokens != 2)
         continue;
+      directive = spelling;
+      if (conditions.size() == disabledDepth && (spelling.starts_with("el") || spelling == "endif"))
+        disabledDepth = 0;
       if (spelling.starts_with("if"))
         conditions.push_back(open);
       else if (spelling.starts_with("el") && !conditions.empty())
         open = conditions.back();
       else if (spelling == "endif" && !conditions.empty())
         conditions.pop_back();
+    } else if (disabledDepth) {
+      continue;
     } else if (token.is(tok::unknown) && conditions.empty()) {
       return std::nullopt;
     } else if (token.isOneOf(tok::l_paren, tok::l_square, tok::l_brace)) {

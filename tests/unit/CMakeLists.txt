@@ -17,6 +17,10 @@ target_link_libraries(unit_api PRIVATE hone::hone Threads::Threads)
 target_link_libraries(unit_api PRIVATE small_bitcode)
 set_source_files_properties(CHost.c PROPERTIES COMPILE_OPTIONS "-std=c99;-pedantic")
 
+# It installs signal handlers for good, which doctest would replace after each case.
+hone_add_unit_test(session SessionTest.cpp)
+target_link_libraries(unit_session PRIVATE hone::hone Threads::Threads)
+
 hone_add_unit_test(concurrency ConcurrencyTest.cpp)
 target_link_libraries(unit_concurrency PRIVATE hone::hone Threads::Threads)
 set_tests_properties(unit/concurrency PROPERTIES LABELS concurrency)

@@ -1,5 +1,5 @@
 // hone run
-#include "CommandLine.h"
+#include "Loading.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -41,10 +41,8 @@ constexpr Help help = {
 
 po::options_description describeOptions() {
   po::options_description known;
+  addEngineOptions(known);
   auto add = known.add_options();
-  add("tiering", po::value<std::string>()->value_name("MODE"),
-      "adaptive (the default), baseline, optimized or stress");
-  add("cpu", po::value<std::string>()->value_name("NAME"), "behave as on an older CPU");
   add("strict", "find every unresolved symbol before main starts");
   add("report", po::value<std::string>()->value_name("FILE")->implicit_value("", ""),
       "say what was bound and specialized: text on stderr, or JSON in FILE");
@@ -57,12 +55,6 @@ po::options_description describeOptions() {
   add("perf", "tell Linux perf the names of compiled functions");
   add("backtrace", po::value<std::string>()->value_name("0|1"),
       "whether a crash prints a backtrace; by default it does");
-  add("threads", po::value<std::string>()->value_name("N"),
-      "the most threads that compile; 1 does nothing in the background");
-  add("code-limit", po::value<std::string>()->value_name("SIZE"),
-      "stop optimizing once there is this much machine code");
-  add("no-cache", "neither read nor write the cache");
-  addCacheOptions(known);
   return known;
 }
 
@@ -77,13 +69,6 @@ void failCall(void *, const char *function, const char *cause) {
 
 bool mayNameBitcode(std::string_view word) {
   return word.ends_with(".bc") || word.ends_with(".o") || word == "ir" || word == "-xir";
-}
-
-bool wantsColour() {
-  const char *terminal = std::getenv("TERM");
-  const char *noColour = std::getenv("NO_COLOR");
-  return terminal && std::strcmp(terminal, "dumb") != 0 && !(noColour && *noColour) &&
-         isatty(STDERR_FILENO);
 }
 
 /// Baseline frames are several times larger than those of optimized code.
@@ -120,14 +105,11 @@ Program *loadProgram(Words words) {
   line->setByDefault("backtrace");
   if (std::ranges::any_of(line->rest, mayNameBitcode))
     line->options.set("catch-reader-crashes");
-  Inputs inputs;
-  if (wantsColour())
-    inputs.addArguments({"-fcolor-diagnostics"});
-  inputs.addArguments(line->rest);
 
   enlargeStacks();
   // It is never freed: exit handlers and other threads run its code to the very end.
-  static Program *const program = new Program{Runtime(line->options).loadProgram(inputs), {}, {}};
+  static Program *const program =
+      new Program{Runtime(line->options).loadProgram(makeInputs(*line)), {}, {}};
   printDiagnostics(program->module.diagnostics());
   program->name = program->module.name();
   program->arguments.push_back(program->name.data());

@@ -3,7 +3,6 @@
 #define HONE_ERROR_HPP
 
 #include "hone/hone.h"
-#include "hone/session.h"
 
 #include <memory>
 #include <stdexcept>

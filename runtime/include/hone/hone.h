@@ -301,4 +301,6 @@ HONE_API hone_error *hone_cache_clear(const hone_options *options);
 }
 #endif
 
+#include "hone/session.h"
+
 #endif

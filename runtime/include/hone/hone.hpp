@@ -232,4 +232,6 @@ inline void clearCache(const Options &options = {}) {
 
 } // namespace hone
 
+#include "hone/session.hpp"
+
 #endif

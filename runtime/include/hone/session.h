@@ -87,6 +87,10 @@ HONE_API hone_error *hone_session_lookup(hone_session *session, const char *name
 HONE_API hone_error *hone_session_report(hone_session *session, hone_report_format format,
                                          char **report);
 
+/* As hone_module_listing. The caller owns `*text`. */
+HONE_API hone_error *hone_session_listing(hone_session *session, const char *name,
+                                          hone_listing_kind kind, char **text);
+
 #ifdef __cplusplus
 }
 #endif

@@ -3,7 +3,6 @@
 #define HONE_SESSION_HPP
 
 #include "hone/hone.hpp"
-#include "hone/session.h"
 
 namespace hone {
 
@@ -85,12 +84,22 @@ public:
     return detail::takeString(text);
   }
 
+  /// Each tier of a function, as IR or as machine code. IR needs the option "keep-ir".
+  std::string ir(const std::string &name) { return listing(name, HONE_LISTING_IR); }
+  std::string disassembly(const std::string &name) { return listing(name, HONE_LISTING_ASSEMBLY); }
+
   hone_session *get() const { return handle.get(); }
 
 private:
   template <typename Result, typename... Parameters>
   static std::string signatureOf(Result (*)(Parameters...)) {
     return detail::signatureOf<Result, Parameters...>();
+  }
+
+  std::string listing(const std::string &name, hone_listing_kind kind) {
+    char *text = nullptr;
+    detail::check(hone_session_listing(get(), name.c_str(), kind, &text));
+    return detail::takeString(text);
   }
 
   void *lookup(const std::string &name, const char *signature) {

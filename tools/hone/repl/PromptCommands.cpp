@@ -36,6 +36,10 @@ constexpr PromptCommand commands[] = {
     {":time", "EXPRESSION", "repeat it for a second, and show it getting faster", timeExpression},
     {":report", "", "say what was optimized and specialized, and why not",
      [](Session &session, const std::string &) { print(session.report()); }},
+    {":ir", "FUNCTION", "print the IR of each of its tiers",
+     [](Session &session, const std::string &name) { print(session.ir(name)); }},
+    {":asm", "FUNCTION", "print their machine code",
+     [](Session &session, const std::string &name) { print(session.disassembly(name)); }},
     {":quit", "", "leave, as Ctrl-D does", nullptr},
 };
 

@@ -3,7 +3,7 @@
 
 #include "LineSource.h"
 
-#include <hone/session.hpp>
+#include <hone/hone.hpp>
 
 namespace hone::command {
 

@@ -162,6 +162,8 @@ void runRepl(Words words) {
   std::optional<CommandLine> line = parseCommandLine(words, known, help);
   if (!line)
     return;
+  line->setByDefault("keep-ir");
+  line->setByDefault("catch-reader-crashes");
   Runtime runtime(line->options);
   Session::catchSignals();
   // It is never destroyed: threads that typed code has started may run to the very end.

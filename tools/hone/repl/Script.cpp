@@ -22,6 +22,8 @@ public:
     const size_t end = std::min(buffer.find('\n', next), buffer.size());
     line = buffer.substr(next, end - next);
     next = std::min(end + 1, buffer.size());
+    if (constexpr std::string_view byteOrderMark = "\xef\xbb\xbf"; line.starts_with(byteOrderMark))
+      line.erase(0, byteOrderMark.size());
     if (line.ends_with('\r'))
       line.pop_back();
     return Status::Line;

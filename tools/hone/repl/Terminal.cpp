@@ -8,6 +8,12 @@
 #include <clocale>
 #include <filesystem>
 
+// The editor's libraries use these for `stdout` and `stderr`. tools/CMakeLists.txt says why.
+extern "C" {
+FILE *honeEditorOutput = nullptr;
+FILE *honeEditorErrors = nullptr;
+}
+
 namespace hone::command {
 namespace {
 
@@ -95,6 +101,8 @@ private:
 } // namespace
 
 std::unique_ptr<LineSource> openTerminal(std::function<Completions(const std::string &)> complete) {
+  honeEditorOutput = stdout;
+  honeEditorErrors = stderr;
   const UserLocale locale;
   return std::make_unique<Terminal>(std::move(complete));
 }

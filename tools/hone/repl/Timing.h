@@ -1,7 +1,7 @@
 // :time
 #pragma once
 
-#include <hone/session.hpp>
+#include <hone/hone.hpp>
 
 namespace hone::command {
 
