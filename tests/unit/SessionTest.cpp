@@ -55,7 +55,7 @@ TEST_CASE("a session reports mistakes without signal handlers") {
   CHECK_FAILS(session.undo(), "nothing to undo");
   CHECK(session.evaluate("1 + 1").text == "2");
   sigaction(SIGSEGV, nullptr, &after);
-  CHECK(before.sa_sigaction == after.sa_sigaction);
+  CHECK(bool(before.sa_sigaction == after.sa_sigaction));
 
   hone_error *error = hone_session_evaluate(session.get(), nullptr, nullptr);
   CHECK(error);
