@@ -35,7 +35,7 @@ constexpr Help help = {
     "  hone run -std=c++20 -Iinclude main.cpp filter.cpp -lz -- input.png\n"
     "  hone run --report filter.c\n"
     "  hone run --print-asm=blur --trace=trace.json filter.c\n"
-    "  gdb -ex 'break blur' -ex run --args hone run -g filter.c\n"
+    "  gdb --args hone run -g filter.c\n"
     "  perf record hone run --perf filter.c && perf report\n"
     "  echo 'int main() { return 7; }' | hone run -x c -\n"};
 
@@ -53,8 +53,8 @@ po::options_description describeOptions() {
   add("print-asm", po::value<std::string>()->value_name("FUNCTION"),
       "the same for its machine code");
   add("perf", "tell Linux perf the names of compiled functions");
-  add("backtrace", po::value<std::string>()->value_name("0|1"),
-      "whether a crash prints a backtrace; by default it does");
+  add("backtrace", po::value<std::string>()->value_name("0")->implicit_value("", ""),
+      "print a backtrace on a crash, as by default, or with 0 don't");
   return known;
 }
 

@@ -69,7 +69,7 @@ APART void local(const char *text) {
 APART void getter(const Filter *filter) { sink = sink / filter->size(); }
 
 int main(int, char **argv) {
-  const unsigned seven = atoi(argv[1]);
+  const unsigned seven = strtol(argv[1], nullptr, 10);
   shared.first = seven;
   shared.output.divisor = seven + 1;
   shared.grid[2][1] = seven + 2;

@@ -32,7 +32,9 @@ def main(report: str, page: str) -> None:
             types[path] = _TYPES[kind]
             required |= set() if optional else {path}
     found = list(leaves("", json.loads(Path(report).read_text(encoding="utf-8"))))
-    faults = {f"{path} is {value!r}" for path, value in found if type(value) not in types.get(path, ())}
+    faults = {
+        f"{path} is {value!r}" for path, value in found if type(value) not in types.get(path, ())
+    }
     faults |= {f"{path} is missing" for path in required - {path for path, _ in found}}
     if faults:
         sys.exit("\n".join(sorted(faults)))
