@@ -29,7 +29,7 @@ __attribute__((noinline)) void scatter(unsigned width) {
 }
 
 int main(int argc, char **argv) {
-  unsigned divisor = strtol(argv[1], NULL, 10), rounds = strtol(argv[argc - 1], NULL, 10), total = 0;
+  unsigned divisor = strtol(argv[1], 0, 10), rounds = strtol(argv[argc - 1], 0, 10), total = 0;
   for (unsigned round = 0; round < rounds; round++) {
     scatter(1 + round * 2654435761u % 61);
     total += reduce(round, rounds - 1, divisor);
