@@ -214,9 +214,11 @@ void FaultGuard::fail(const char *cause) {
     endProgramThread(cause);
 }
 
-void FaultGuard::interrupt() {
-  if (isInProgram)
+bool FaultGuard::interrupt() {
+  const bool isRunning = isInProgram;
+  if (isRunning)
     requestStop("interrupted");
+  return isRunning;
 }
 
 void FaultGuard::requestStop(const char *reason) {

@@ -36,8 +36,9 @@ public:
   /// Runs other code, which isn't interrupted.
   llvm::Error runTool(llvm::function_ref<void()> work);
 
-  /// Stops `runProgram`. Any thread or signal handler may call it.
-  void interrupt();
+  /// Stops `runProgram`, and returns whether it is running. Any thread or signal handler may call
+  /// it.
+  bool interrupt();
 
   /// Does what a fault on this thread would. Returns only if no guard answers for the thread.
   static void fail(const char *cause);

@@ -48,9 +48,8 @@ void hone_session_delete(hone_session *session) { delete session; }
 
 void hone_sessions_catch_signals() { hone::jit::FaultGuard::catchSignals(); }
 
-void hone_session_interrupt(hone_session *session) {
-  if (session)
-    session->session.interrupt();
+int hone_session_interrupt(hone_session *session) {
+  return session && session->session.interrupt();
 }
 
 hone_error *hone_session_evaluate(hone_session *session, const char *code, hone_value *value) {

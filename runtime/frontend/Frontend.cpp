@@ -53,15 +53,8 @@ public:
   Error check() const {
     if (isDone())
       return Error::success();
-    for (const Diagnostic &diagnostic : unit.diagnostics) {
-      if (diagnostic.severity != HONE_SEVERITY_ERROR)
-        continue;
-      std::string place = diagnostic.file.empty() ? name : diagnostic.file;
-      if (diagnostic.line)
-        place += (":" + Twine(diagnostic.line) + ":" + Twine(diagnostic.column)).str();
-      return createStringError(place + ": " + diagnostic.message);
-    }
-    return createStringError("cannot compile '" + name + "': " + fatalError);
+    return createStringError(describeFirstError(unit.diagnostics, name)
+                                 .value_or("cannot compile '" + name + "': " + fatalError));
   }
 
   Unit unit;

@@ -140,7 +140,15 @@ std::vector<std::unique_ptr<llvm::Module>> Emitter::emit(Sema &sema, const Reque
     if (!module)
       break;
     module->setModuleIdentifier(request.name);
-    trimmer.trim(*module, [&](StringRef name) { return generator->GetDeclForMangledName(name); });
+    trimmer.trim(*module, [&](StringRef name) {
+      const Decl *declaration = generator->GetDeclForMangledName(name);
+      if (!declaration)
+        return Trimmer::Origin::Compiler;
+      return any_of(request.own,
+                    [&](const Decl *own) { return declaresSameEntity(own, declaration); })
+                 ? Trimmer::Origin::OwnDefinition
+                 : Trimmer::Origin::Source;
+    });
     wanted = findLost(sema, *module, trimmer);
     erase_if(wanted, [&](ValueDecl *definition) { return !sought.insert(definition).second; });
     modules.push_back(std::move(module));

@@ -2,6 +2,7 @@
 
 #include "runtime/session/Hooks.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -17,8 +18,7 @@ namespace {
 bool isGlue(const Function &function) {
   return function.hasLocalLinkage() && function.hasOneUse() &&
          (function.getSection() == ".text.startup" || function.getName().contains("__stmts__") ||
-          (function.getName().contains(statementsPrefix) &&
-           !function.getName().starts_with("_ZZ") && function.arg_empty()));
+          holdsStatements(function));
 }
 
 SmallVector<Function *> takeConstructors(Module &module) {
@@ -37,6 +37,12 @@ SmallVector<Function *> takeConstructors(Module &module) {
 }
 
 } // namespace
+
+bool holdsStatements(const GlobalValue &global) {
+  StringRef name = global.getName();
+  name.consume_front("_ZL");
+  return name.drop_while(isDigit).starts_with(statementsPrefix);
+}
 
 bool createEntry(Module &module, StringRef name) {
   const SmallVector<Function *> constructors = takeConstructors(module);

@@ -8,6 +8,9 @@ namespace hone::runtime {
 /// Starts the names of the functions that hold an input's statements.
 inline constexpr llvm::StringLiteral statementsPrefix = "__hone_statements_";
 
+/// Whether it is such a function, and not one that is merely named after it, like a lambda.
+bool holdsStatements(const llvm::GlobalValue &global);
+
 /// Replaces the module's constructors, among which are the input's statements, by a function of
 /// this name. Returns false if there is nothing to run.
 bool createEntry(llvm::Module &module, llvm::StringRef name);

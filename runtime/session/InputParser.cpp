@@ -45,6 +45,13 @@ InputParser::InputParser(Sema &sema)
 InputParser::Result InputParser::parse(FileID newInput, Goal newGoal) {
   input = newInput;
   goal = newGoal;
+  // The main file's end would do, but an error that is found there should point into the input.
+  parser.ConsumeAnyToken();
+  end.startToken();
+  end.setKind(tok::eof);
+  const StringRef text = sema.SourceMgr.getBufferData(input);
+  end.setLocation(sema.SourceMgr.getComposedLoc(input, text.rtrim().size()));
+  sema.PP.EnterTokenStream(end, /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
   sema.PP.EnterSourceFile(input, nullptr, {});
   parser.ConsumeAnyToken();
   Result result;

@@ -53,6 +53,7 @@ private:
   clang::Sema &sema;
   clang::Parser parser;
   clang::FileID input;
+  clang::Token end{};
   Goal goal = Goal::File;
   unsigned functionCount = 0;
   /// Of the errors that were forgiven in the current declaration.

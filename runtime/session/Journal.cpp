@@ -173,13 +173,14 @@ void Journal::DeducedReturnType(const FunctionDecl *function, QualType) { noteGr
 /// Notes that an instantiation has added to what a declaration offers its users.
 void Journal::noteGrowth(const Decl &declaration) {
   Transaction &transaction = latest();
-  if (transaction.areSpecializationsShared || sema.CodeSynthesisContexts.empty())
+  if (transaction.specializations.empty() || sema.CodeSynthesisContexts.empty())
     return;
   for (const Decl *part = &declaration; !isa<TranslationUnitDecl>(part);
        part = cast<Decl>(part->getDeclContext()))
     if (transaction.specializations.contains(part))
       return;
-  transaction.areSpecializationsShared = UserDependence().of(&declaration);
+  if (UserDependence().of(&declaration))
+    transaction.specializations.clear();
 }
 
 void Journal::FunctionDefinitionInstantiated(const FunctionDecl *function) {
@@ -227,9 +228,7 @@ void Journal::rollBackTemplates(Transaction &transaction) {
         transaction.failed.contains(function))
       uninstantiate(*function);
 
-  llvm::DenseSet<const Decl *> unwanted;
-  if (!transaction.areSpecializationsShared)
-    unwanted = std::move(transaction.specializations);
+  llvm::DenseSet<const Decl *> &unwanted = transaction.specializations;
   for (const CXXRecordDecl *record : transaction.specializedClasses)
     unwanted.insert(record->getCanonicalDecl());
   for (const Decl *failed : transaction.failed)

@@ -19,9 +19,8 @@ struct Transaction {
   llvm::SmallVector<clang::CXXRecordDecl *, 0> specializedClasses;
 
   /// The specializations that depend on the user's types, and so on what has been said about those.
+  /// One that an older type may have come to rely on isn't listed.
   llvm::DenseSet<const clang::Decl *> specializations;
-  /// Whether an older type has come to rely on them, so that they have to stay.
-  bool areSpecializationsShared = false;
   /// The functions that it has instantiated, and whose code hasn't been generated.
   llvm::SmallVector<clang::FunctionDecl *, 0> instantiated;
   /// What was being instantiated when there was an error.

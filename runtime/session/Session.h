@@ -42,7 +42,7 @@ public:
   llvm::Expected<std::string> list(llvm::StringRef name, Listing kind);
 
   /// Any thread or signal handler may call it.
-  void interrupt() { guard->interrupt(); }
+  bool interrupt() { return guard->interrupt(); }
 
   /// What the compiler has said since the last call.
   std::vector<Diagnostic> takeDiagnostics() { return std::exchange(diagnostics, {}); }

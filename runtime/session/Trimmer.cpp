@@ -69,14 +69,19 @@ void Trimmer::rename(Module &module, const SmallPtrSetImpl<GlobalValue *> &own) 
   }
 }
 
-void Trimmer::trim(Module &module, function_ref<bool(StringRef)> isDeclared) {
-  const SmallPtrSet<GlobalValue *, 8> own = takeUsed(module);
+void Trimmer::trim(Module &module, function_ref<Origin(StringRef)> originOf) {
+  SmallPtrSet<GlobalValue *, 8> own = takeUsed(module);
+  // Clang lists each inline variable that has a constructor, too.
+  own.remove_if([&](const GlobalValue *global) {
+    return global->isWeakForLinker() && isa<GlobalVariable>(global) &&
+           originOf(global->getName()) != Origin::OwnDefinition;
+  });
   for (GlobalValue &global : module.global_values()) {
     const StringRef name = global.getName();
     if (own.contains(&global))
       global.setLinkage(GlobalValue::ExternalLinkage);
-    else if (global.hasInternalLinkage() && !name.contains(statementsPrefix) &&
-             (name.starts_with("_Z") || isDeclared(name)))
+    else if (global.hasInternalLinkage() && !holdsStatements(global) &&
+             (name.starts_with("_Z") || originOf(name) != Origin::Compiler))
       global.setLinkage(GlobalValue::WeakODRLinkage);
     if (auto *object = dyn_cast<GlobalObject>(&global))
       object->setComdat(nullptr);

@@ -16,12 +16,14 @@ class Trimmer {
 public:
   using StrengthOf = llvm::function_ref<jit::Symbol::Strength(llvm::StringRef)>;
 
+  enum class Origin { Compiler, Source, OwnDefinition };
+
   /// `strengthOf` tells what the program has for a symbol.
   Trimmer(const LinkNames &names, StrengthOf strengthOf) : names(names), strengthOf(strengthOf) {}
 
   /// Gives globals their symbols' names, makes the input's own definitions strong, and drops those
-  /// that are repeated. `isDeclared` tells whether the source declares one of Clang's names.
-  void trim(llvm::Module &module, llvm::function_ref<bool(llvm::StringRef)> isDeclared);
+  /// that are repeated. `originOf` takes Clang's name for a global.
+  void trim(llvm::Module &module, llvm::function_ref<Origin(llvm::StringRef)> originOf);
 
   /// By the program, or by a module that has been trimmed.
   bool isDefined(llvm::StringRef symbol) const;

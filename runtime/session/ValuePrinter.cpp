@@ -44,12 +44,14 @@ std::optional<SmallVector<Field>> visibleFields(const RecordDecl &record) {
     return std::nullopt;
   SmallVector<Field> fields;
   collectFields(record, 0, fields);
-  if (!object || !isInSystemHeader(record) || all_of(fields, [](const Field &field) {
-        return field.declaration->getAccess() == AS_public &&
-               !field.declaration->getName().starts_with("_");
-      }))
+  if (!object || !isInSystemHeader(record))
     return fields;
-  return std::nullopt;
+  auto isOffered = [](const Field &field) {
+    return field.declaration->getAccess() == AS_public &&
+           !field.declaration->getName().starts_with("_");
+  };
+  return !object->isDynamicClass() && all_of(fields, isOffered) ? std::optional(fields)
+                                                                : std::nullopt;
 }
 
 /// What a library's thin wrapper holds: an atomic, a duration or a stack.

@@ -20,6 +20,8 @@ set_source_files_properties(CHost.c PROPERTIES COMPILE_OPTIONS "-std=c99;-pedant
 # It installs signal handlers for good, which doctest would replace after each case.
 hone_add_unit_test(session SessionTest.cpp)
 target_link_libraries(unit_session PRIVATE hone::hone Threads::Threads)
+# Code that faults is abandoned, with whatever it has allocated.
+set_tests_properties(unit/session PROPERTIES ENVIRONMENT ${allow_leaks})
 
 hone_add_unit_test(concurrency ConcurrencyTest.cpp)
 target_link_libraries(unit_concurrency PRIVATE hone::hone Threads::Threads)

@@ -29,9 +29,9 @@ HONE_API void hone_session_delete(hone_session *session);
  * handlers. It is thread-safe. */
 HONE_API void hone_sessions_catch_signals(void);
 
-/* Makes the code that the session is running fail, if there is any. It is safe in a signal handler.
- * NULL is allowed. */
-HONE_API void hone_session_interrupt(hone_session *session);
+/* Makes the code that the session is running fail. Returns 0 if there is none, or for NULL. It is
+ * safe in a signal handler. */
+HONE_API int hone_session_interrupt(hone_session *session);
 
 /* The strings belong to the session, and last until its next call. */
 typedef struct hone_value {

@@ -24,8 +24,8 @@ public:
   /// Makes a crash in any session's code an error, and lets `interrupt` work.
   static void catchSignals() { hone_sessions_catch_signals(); }
 
-  /// Safe in a signal handler.
-  void interrupt() noexcept { hone_session_interrupt(get()); }
+  /// Returns whether code was running. Safe in a signal handler.
+  bool interrupt() noexcept { return hone_session_interrupt(get()); }
 
   /// If the error that it throws `isIncomplete`, add the next line and call it again.
   Value evaluate(const std::string &code) {

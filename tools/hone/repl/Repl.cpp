@@ -23,12 +23,17 @@ constexpr Help help = {
 
 std::atomic<Session *> interruptible = nullptr;
 
+/// A program that drives the prompt through a pipe may send the signal too. If no code is running
+/// then, it ends the process as usual.
 void stopCodeOnControlC(Session &session) {
   interruptible = &session;
   struct sigaction action = {};
   action.sa_handler = [](int) {
     const int earlierError = errno;
-    interruptible.load()->interrupt();
+    if (!interruptible.load()->interrupt() && !isatty(STDIN_FILENO)) {
+      std::signal(SIGINT, SIG_DFL);
+      std::raise(SIGINT);
+    }
     errno = earlierError;
   };
   sigaction(SIGINT, &action, nullptr);
@@ -48,8 +53,6 @@ bool continues(std::string_view line, std::string_view next) {
   if (line.empty() || line.starts_with('#') || line.starts_with("//") || line.ends_with(';') ||
       isPromptCommand(next.substr(0, 1)))
     return false;
-  if (start.starts_with('{'))
-    return !line.ends_with('}');
   constexpr std::string_view operators[] = {"<", ">",  "->", "?", ": ", "&&", "|",  "^",  "%",
                                             "=", "!=", ",",  ";", "+ ", "- ", "* ", "/ ", "& "};
   return (start.size() > 1 && start[0] == '.' && !std::isdigit(start[1])) ||
@@ -171,10 +174,10 @@ void runRepl(Words words) {
   printDiagnostics(session.diagnostics());
 
   const bool isTerminal = isatty(STDIN_FILENO);
-  if (isTerminal) {
+  if (isTerminal)
     std::printf("hone %s. Type :help for help.\n", version());
+  if (const bool isFile = lseek(STDIN_FILENO, 0, SEEK_CUR) >= 0; isTerminal || !isFile)
     stopCodeOnControlC(session);
-  }
   const std::unique_ptr<LineSource> source =
       isTerminal ? openTerminal([](const std::string &text) { return completeLine(session, text); })
                  : openScript();
