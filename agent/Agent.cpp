@@ -80,6 +80,8 @@ public:
       pthread_atfork([] { self.beforeFork(); }, [] { self.afterFork(false); },
                      [] { self.afterFork(true); });
     }
+    if (binary.shadowsCLibrary())
+      loadMode |= RTLD_DEEPBIND;
     Entry *entry = environment ? add(binary) : nullptr;
     if (!entry)
       return;
@@ -178,6 +180,7 @@ private:
     else
       isRunning = startQuietThread([](void *) -> void * {
         pthread_setname_np(pthread_self(), "hone");
+        lowerPriority();
         self.watch();
         return nullptr;
       });
@@ -239,7 +242,7 @@ private:
   void optimize(Entry &entry) {
     if (!std::exchange(hasSoughtJit, true)) {
       isLoadingJit = true;
-      jit = unlocked([&] { return loadJit(); });
+      jit = unlocked([&, mode = loadMode] { return loadJit(mode); });
       isLoadingJit = false;
       pthread_cond_broadcast(&changed);
     }
@@ -252,12 +255,15 @@ private:
     entry.due = Optimizer::never;
   }
 
-  Jit *loadJit() const {
-    void *library = dlopen(HONE_LIBRARY, RTLD_NOW);
+  Jit *loadJit(int mode) const {
+    void *library = dlopen(HONE_LIBRARY, mode);
     auto *start = reinterpret_cast<decltype(hone_start_for_agent) *>(
         library ? dlsym(library, "hone_start_for_agent") : nullptr);
-    if (!start)
+    if (!start) {
+      // On a host's thread, the error would be left for the program to find.
+      dlerror();
       return nullptr;
+    }
     std::atexit([] { __atomic_store_n(&self.isExiting, true, __ATOMIC_SEQ_CST); });
     return start(agentVersion, environment);
   }
@@ -292,6 +298,7 @@ private:
   pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
   Entry *entries = nullptr;
   char **environment = nullptr;
+  int loadMode = RTLD_NOW;
   Jit *jit = nullptr;
   bool isRunning = false, hasSoughtJit = false, isLoadingJit = false, isExiting = false;
 };

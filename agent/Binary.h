@@ -53,6 +53,12 @@ public:
     return hasOwn;
   }
 
+  bool shadowsCLibrary() const {
+    bool shadows = false;
+    forEachNote<NoteKind>(NoteKind::Shadow, [&](NoteKind) { shadows = true; });
+    return shadows;
+  }
+
 private:
   explicit Binary(const dl_phdr_info &file)
       : name(file.dlpi_name), base(file.dlpi_addr), segments(file.dlpi_phdr, file.dlpi_phnum) {}
@@ -69,7 +75,7 @@ private:
         next = contents + padded(header.n_descsz);
         if (header.n_type == version && contents - owner == sizeof noteOwner &&
             std::memcmp(owner, noteOwner, sizeof noteOwner) == 0 &&
-            reinterpret_cast<const Note *>(contents)->kind == kind)
+            *reinterpret_cast<const NoteKind *>(contents) == kind)
           visit(*reinterpret_cast<const Note *>(contents));
       }
     }

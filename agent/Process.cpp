@@ -3,6 +3,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <dlfcn.h>
 #include <link.h>
 #include <pthread.h>
 #include <string_view>
@@ -31,14 +32,17 @@ uint64_t countUnloads() {
 }
 
 char **copyEnvironment() {
+  // An executable may have its own copy, which a deeply bound library's references pass over.
+  auto *shared = static_cast<char ***>(dlsym(dlopen(nullptr, RTLD_LAZY), "environ"));
+  char **variables = shared ? *shared : environ;
   size_t count = 0;
-  while (environ && environ[count])
+  while (variables && variables[count])
     ++count;
   auto **copy = static_cast<char **>(std::calloc(count + 1, sizeof(char *)));
   for (size_t from = 0, to = 0; copy && from < count; ++from)
     for (const std::string_view prefix : {"HONE_", "HOME=", "XDG_CACHE_HOME="})
-      if (std::strncmp(environ[from], prefix.data(), prefix.size()) == 0)
-        copy[to++] = strdup(environ[from]);
+      if (std::strncmp(variables[from], prefix.data(), prefix.size()) == 0)
+        copy[to++] = strdup(variables[from]);
   return copy;
 }
 
@@ -56,6 +60,13 @@ bool startQuietThread(void *(*body)(void *)) {
   const bool started = pthread_create(&thread, &attributes, body, nullptr) == 0;
   pthread_attr_destroy(&attributes);
   return started;
+}
+
+void lowerPriority() {
+  // Enough that two such threads share one core before either joins a busy thread of the program's,
+  // yet they still get on when every core is busy. On Linux this changes one thread alone.
+  constexpr int niceness = 5;
+  [[maybe_unused]] const int ignored = nice(niceness);
 }
 
 } // namespace hone::native

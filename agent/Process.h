@@ -18,4 +18,7 @@ char **copyEnvironment();
 /// Starts a detached thread that gets none of the program's signals.
 bool startQuietThread(void *(*body)(void *));
 
+/// Makes this thread, and those that it starts, give way to the program's.
+void lowerPriority();
+
 } // namespace hone::native

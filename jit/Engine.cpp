@@ -4,6 +4,7 @@
 #include "jit/Program.h"
 #include "jit/Threads.h"
 #include "jit/inspect/Perf.h"
+#include "jit/native/NativeLibrary.h"
 #include "jit/workspace/Workspace.h"
 
 #include <pthread.h>
@@ -92,6 +93,10 @@ Expected<std::unique_ptr<Workspace>> Engine::createWorkspace(LibraryInputs input
   if (!program)
     return program.takeError();
   return std::make_unique<Workspace>(std::move(*program));
+}
+
+std::unique_ptr<NativeLibrary> Engine::openNative(const native::Binary &binary) {
+  return std::make_unique<NativeLibrary>(*services, binary);
 }
 
 void Engine::waitForCompiles() {

@@ -3,8 +3,13 @@
 
 #include "jit/Library.h"
 
+namespace hone::native {
+class Binary;
+} // namespace hone::native
+
 namespace hone::jit {
 
+class NativeLibrary;
 class Workspace;
 
 /// Owns the compile threads and the ORC session. It must outlive its libraries. All members are
@@ -15,7 +20,8 @@ public:
   ~Engine();
 
   llvm::Expected<std::unique_ptr<Library>> load(LibraryInputs inputs);
-  /// The engine must outlive it, too.
+  /// The engine must outlive these, too.
+  std::unique_ptr<NativeLibrary> openNative(const native::Binary &binary);
   llvm::Expected<std::unique_ptr<Workspace>> createWorkspace(LibraryInputs inputs);
 
   /// Returns once no hot function is waiting to be optimized, and no specialization to be compiled.

@@ -4,10 +4,8 @@
 #include "jit/cache/CacheStore.h"
 #include "jit/inspect/Perf.h"
 #include "jit/link/Allocator.h"
+#include "jit/link/ImplicitNames.h"
 #include "jit/link/ThreadLocalStorage.h"
-#include "jit/tiering/Hooks.h"
-
-#include "llvm/ADT/StringExtras.h"
 
 #include <dlfcn.h>
 
@@ -18,11 +16,6 @@ namespace {
 
 using Kind = Symbol::Kind;
 
-/// Code generation may call these though the IR doesn't. Finding them now keeps first calls from
-/// needing the dynamic linker's lock, which the caller holds if it is a library's constructor.
-constexpr StringRef implicitCallees[] = {"memcpy", "memmove",        "memset",        "memcmp",
-                                         "bcmp",   "_Unwind_Resume", "__tls_get_addr"};
-
 int doNothing() { return 0; }
 
 /// `RTLD_NEXT` means "after the caller's file", and the program's code is in none.
@@ -30,20 +23,6 @@ void *findFromProgram(void *handle, const char *name) {
   // This keeps it from being a tail call.
   void *volatile address = dlsym(handle, name);
   return handle == RTLD_DEFAULT ? address : beforeReplacement(address);
-}
-
-bool isAllocationOperator(StringRef name) {
-  return any_of(std::array{"_Znw", "_Zna", "_Zdl", "_Zda"},
-                [&](StringRef prefix) { return name.starts_with(prefix); });
-}
-
-/// Whether Clang may use a name that the source doesn't mention.
-bool isCompilerSupport(StringRef name) {
-  return is_contained(implicitCallees, name) || isAllocationOperator(name) ||
-         name == "__dynamic_cast" ||
-         any_of(std::array{"__cxa_", "__gxx_", "__gcc_", "__stack_chk_", "_Unwind_", "_ZTI",
-                           "_ZTVN10__cxxabiv1", "_ZSt9terminate"},
-                [&](StringRef prefix) { return name.starts_with(prefix); });
 }
 
 } // namespace
@@ -86,9 +65,7 @@ private:
   }
 
   Error readSymbols() {
-    if (options.cache)
-      for (const auto &unit : program.sources.units)
-        key.add(unit->getBuffer());
+    key = program.hashUnits();
     if (Error error =
             joinErrors(program.compiler.readUnits(), native.read(std::move(inputs.native))))
       return error;
@@ -135,8 +112,6 @@ private:
       given[name] = reinterpret_cast<void *>(doNothing);
     if (inputs.seesProcess)
       given.try_emplace("dlsym", reinterpret_cast<void *>(findFromProgram));
-    for (StringRef hook : {passes::sampleHook, passes::missHook, passes::countHook})
-      given[hook] = findHook(hook);
     return Error::success();
   }
 
@@ -241,21 +216,8 @@ private:
     return Error::success();
   }
 
-  /// Code depends on which symbols are the program's own, and native files have a say in that.
-  CacheKey keyFor(StringRef purpose) const {
-    std::string kinds;
-    for (const Symbol &symbol : table.symbols)
-      append_values(kinds, char(symbol.kind), char(symbol.strength));
-    const Cpu &cpu = program.sources.cpu;
-    CacheKeyBuilder builder = key;
-    builder.add(purpose).add(kinds).add(cpu.name).add(join(cpu.features, ","));
-    for (const passes::CpuVariable &variable : cpu.model.variables)
-      builder.add(toStringRef(variable.bytes));
-    return builder.finish();
-  }
-
   Expected<std::unique_ptr<MemoryBuffer>> findDataObject() {
-    const CacheKey dataKey = options.cache ? keyFor("data") : CacheKey();
+    const CacheKey dataKey = options.cache ? program.keyFor(key, "data") : CacheKey();
     if (std::unique_ptr<MemoryBuffer> cached =
             options.cache ? options.cache->get(dataKey) : nullptr)
       return cached;
@@ -268,24 +230,7 @@ private:
   }
 
   Error createLinker() {
-    Program &self = program;
-    Linker::Hooks hooks{std::bind_front(&Program::findOwn, &self),
-                        std::bind_front(&Program::findSubstitute, &self),
-                        [&self](function_ref<void()> errand) {
-                          // The caller may hold its lock, as a library's constructor does.
-                          if (self.services.worker.isCurrent())
-                            self.services.worker.runOnCaller(errand);
-                          else
-                            errand();
-                        },
-                        [&self, seesProcess = inputs.seesProcess](StringRef name) {
-                          // A name that first turns up after the load is the code generator's.
-                          return seesProcess || isCompilerSupport(name) ||
-                                 (!self.isLoading && !self.sources.table.find(name));
-                        }};
-    if (Error error =
-            Linker::create(*program.arena, native, program.sources.dataLayout, std::move(hooks))
-                .moveInto(program.linker))
+    if (Error error = program.createLinker(inputs.seesProcess))
       return error;
     if (all_of(native.files, [](const NativeFile &file) { return file.input.implicit; }))
       return Error::success();
@@ -319,13 +264,7 @@ private:
       return error;
     if (Error error = threadLocals.layOut(table.all(), *program.linker))
       return error;
-
-    std::optional<CodeCache> cache;
-    if (options.cache && !options.keepsIr)
-      cache.emplace(
-          *options.cache,
-          keyFor(("code " + Twine(int(options.tiering)) + Twine(options.countGuards)).str()));
-    program.tiers.emplace(program.services, program.compiler, *program.linker, std::move(cache));
+    program.createTiers(key);
     return Error::success();
   }
 
@@ -416,7 +355,7 @@ private:
 };
 
 Expected<std::unique_ptr<Program>> Program::load(Services &services, LibraryInputs inputs) {
-  std::unique_ptr<Program> program(new Program(services, inputs));
+  std::unique_ptr<Program> program(new Program(services, inputs, services.cpu));
   if (Error error = Loader(*program, inputs).run())
     return error;
   return program;

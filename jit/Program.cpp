@@ -1,6 +1,11 @@
 #include "jit/Program.h"
 
 #include "jit/CallsProgram.h"
+#include "jit/link/ImplicitNames.h"
+#include "jit/tiering/Hooks.h"
+#include "jit/tiering/Summaries.h"
+
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 
 #include <cstdio>
@@ -14,8 +19,8 @@ extern "C" int __real___cxa_atexit(void (*function)(void *), void *argument, voi
 
 namespace hone::jit {
 
-Program::Program(Services &services, LibraryInputs &inputs)
-    : sources(services.cpu, std::move(inputs.units)), services(services),
+Program::Program(Services &services, LibraryInputs &inputs, const Cpu &cpu)
+    : sources(cpu, std::move(inputs.units)), services(services),
       givenSymbols(std::move(inputs.hostSymbols)), imports(std::move(inputs.imports)),
       compiler(sources, services.toolchain) {
   sources.keepsIr = services.options.keepsIr;
@@ -26,6 +31,54 @@ Program::~Program() {
   // Their destructors may call the program.
   for (NativeFile &file : reverse(native.files))
     file.library.reset();
+}
+
+Error Program::createLinker(bool seesProcess) {
+  for (StringRef hook : {passes::sampleHook, passes::missHook, passes::countHook})
+    givenSymbols[hook] = findHook(hook);
+  Linker::Hooks hooks{
+      std::bind_front(&Program::findOwn, this), std::bind_front(&Program::findSubstitute, this),
+      [this](function_ref<void()> errand) {
+        // The caller may hold its lock, as a library's constructor does.
+        if (services.worker.isCurrent())
+          services.worker.runOnCaller(errand);
+        else
+          errand();
+      },
+      [this, seesProcess](StringRef name) {
+        // A name that first turns up after the load is the code generator's.
+        return seesProcess || isCompilerSupport(name) || (!isLoading && !sources.table.find(name));
+      }};
+  return Linker::create(*arena, native, sources.dataLayout, std::move(hooks)).moveInto(linker);
+}
+
+CacheKeyBuilder Program::hashUnits() const {
+  CacheKeyBuilder key;
+  if (services.options.cache)
+    for (const auto &unit : sources.units)
+      key.add(unit->getBuffer());
+  return key;
+}
+
+/// Code depends on which symbols are the program's own, and native files have a say in that.
+CacheKey Program::keyFor(CacheKeyBuilder units, StringRef purpose) const {
+  std::string kinds;
+  for (const Symbol &symbol : sources.table.symbols)
+    append_values(kinds, char(symbol.kind), char(symbol.strength));
+  units.add(purpose).add(kinds).add(sources.cpu.name).add(join(sources.cpu.features, ","));
+  for (const passes::CpuVariable &variable : sources.cpu.model.variables)
+    units.add(toStringRef(variable.bytes));
+  return units.finish();
+}
+
+void Program::createTiers(const CacheKeyBuilder &units) {
+  const EngineOptions &options = services.options;
+  std::optional<CodeCache> cache;
+  if (options.cache && !options.keepsIr)
+    cache.emplace(
+        *options.cache,
+        keyFor(units, ("code " + Twine(int(options.tiering)) + Twine(options.countGuards)).str()));
+  tiers.emplace(services, compiler, *linker, std::move(cache));
 }
 
 CALLS_PROGRAM void Program::initialize(const Library::MainArguments &arguments) {
@@ -45,7 +98,8 @@ void Program::finalize() {
 }
 
 Error Program::start(Symbol &function) {
-  if (function.kind != Symbol::Kind::Function || forwarded.contains(function.slot))
+  if (function.kind != Symbol::Kind::Function || function.isNative ||
+      forwarded.contains(function.slot))
     return Error::success();
   return tiers->start(function);
 }
@@ -108,10 +162,7 @@ LibraryReport Program::report() const {
       function.baseline.entry = symbol.address;
     }
   }
-  sort(report.functions, [](const FunctionReport &left, const FunctionReport &right) {
-    return std::pair(right.totalWork(), StringRef(left.name)) <
-           std::pair(left.totalWork(), StringRef(right.name));
-  });
+  sortHottestFirst(report.functions);
   return report;
 }
 

@@ -42,9 +42,16 @@ public:
 
 private:
   friend class Loader;
+  friend class NativeLibrary;
   friend class Workspace;
 
-  Program(Services &services, LibraryInputs &inputs);
+  Program(Services &services, LibraryInputs &inputs, const Cpu &cpu);
+
+  llvm::Error createLinker(bool seesProcess);
+  /// Empty without a cache. Call it before the units are read, which may rewrite them.
+  CacheKeyBuilder hashUnits() const;
+  CacheKey keyFor(CacheKeyBuilder units, llvm::StringRef purpose) const;
+  void createTiers(const CacheKeyBuilder &units);
 
   void *onFirstCall(uintptr_t resolver) override;
   /// The code that a first call goes on to.

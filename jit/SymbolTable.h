@@ -14,6 +14,7 @@
 namespace hone::jit {
 
 struct FunctionState;
+struct NativeTier;
 struct Symbol;
 
 /// What a name stands for.
@@ -54,6 +55,10 @@ struct Definition {
   bool isRequired = false;
   /// Whether it is a function that nothing defines, whose stub reports that.
   bool isMissing = false;
+  /// Whether a binary from `hone cc` gave it its address.
+  bool isNative = false;
+  /// Whether an object that the table doesn't know may end where it starts.
+  bool mayTouchPrevious = false;
   llvm::Align alignment;
   uint64_t size = 0;
   Symbol *target = nullptr;
@@ -63,7 +68,7 @@ struct Definition {
   void *address = nullptr;
 
   /// Whether 32-bit offsets reach it from the program's code.
-  bool isNear() const { return kind != Kind::External && kind != Kind::FarVariable; }
+  bool isNear() const { return !isNative && kind != Kind::External && kind != Kind::FarVariable; }
 };
 
 struct Symbol : Definition {
@@ -74,6 +79,8 @@ struct Symbol : Definition {
   std::atomic<FunctionState *> state = nullptr;
   /// Set by the reader that verifies the function, for those that then needn't.
   mutable std::atomic<bool> hasInvalidDebugInfo = false;
+  /// Null unless its first tier was compiled ahead of time.
+  const NativeTier *nativeTier = nullptr;
   /// How often a workspace has given it a fresh start.
   unsigned revision = 0;
 

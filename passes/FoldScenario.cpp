@@ -11,7 +11,7 @@ using namespace llvm;
 namespace hone::passes {
 namespace {
 
-constexpr unsigned maxUnrolledTrips = 64;
+constexpr unsigned maxUnrolledTrips = 128;
 constexpr size_t maxUnrolledSize = 4096;
 
 /// Whether `instruction` is a constant once its operands are.

@@ -6,6 +6,7 @@
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -62,8 +63,9 @@ void substitute(const BlockSet &blocks, ArrayRef<Assumption> assumptions) {
       auto *user = cast<Instruction>(use.getUser());
       if (blocks.contains(user->getParent())) {
         use.set(constant);
-      } else if (isa<BinaryOperator, CastInst, CmpInst, SelectInst, GetElementPtrInst, FreezeInst>(
-                     user)) {
+      } else if (isa<BinaryOperator, CastInst, CmpInst, SelectInst, GetElementPtrInst, FreezeInst,
+                     IntrinsicInst>(user) &&
+                 !user->mayReadOrWriteMemory()) {
         const auto operands = map_to_vector(user->operands(), [&](Value *operand) {
           return known.lookup(operand) ? known.lookup(operand) : dyn_cast<Constant>(operand);
         });

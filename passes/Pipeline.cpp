@@ -6,6 +6,7 @@
 #include "passes/SimplifyValues.h"
 #include "passes/Specialize.h"
 #include "passes/StrictFP.h"
+#include "passes/UnrollInner.h"
 
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -94,11 +95,16 @@ void Pipeline::optimize(Module &module, const SpecializeOptions &options) {
       function.deleteBody();
   state->forget();
   state->moduleAnalyses.getResult<FunctionAnalysisManagerModuleProxy>(module);
-  for (Function &function : module)
-    if (!function.isDeclaration() &&
-        !SpecializeNotesPass(options).run(function, state->functionAnalyses).areAllPreserved())
-      builder.buildFunctionSimplificationPipeline(level, phase)
-          .run(function, state->functionAnalyses);
+  for (Function &function : module) {
+    auto runAndSimplify = [&](auto pass) {
+      if (!function.isDeclaration() &&
+          !pass.run(function, state->functionAnalyses).areAllPreserved())
+        builder.buildFunctionSimplificationPipeline(level, phase)
+            .run(function, state->functionAnalyses);
+    };
+    runAndSimplify(SpecializeNotesPass(options));
+    runAndSimplify(UnrollInnerPass());
+  }
 
   ModulePassManager late;
   late.addPass(createModuleToFunctionPassAdaptor(StrictFPPass()));

@@ -41,20 +41,11 @@ void foldLiterals(Function &function) {
   }
 }
 
-/// Keeps what a constant reveals later from changing what the code does.
-void pinOperations(Function &function) {
-  for (Instruction &instruction : instructions(function)) {
-    // A known callee mustn't become a builtin: `pow` would fold, and a wipe would be dropped.
+/// A known callee mustn't become a builtin: `pow` would fold, and a wipe would be dropped.
+void pinIndirectCalls(Function &function) {
+  for (Instruction &instruction : instructions(function))
     if (auto *call = dyn_cast<CallBase>(&instruction); call && call->isIndirectCall())
       call->addFnAttr(Attribute::NoBuiltin);
-    // `x << r | x >> (32 - r)` is undefined for 0, yet works natively, as the CPU masks the amount.
-    if (Type *type = instruction.getType(); instruction.isShift() &&
-                                            (type->isIntegerTy(32) || type->isIntegerTy(64)) &&
-                                            !isa<Constant>(instruction.getOperand(1)))
-      instruction.setOperand(
-          1, IRBuilder<>(&instruction)
-                 .CreateAnd(instruction.getOperand(1), type->getIntegerBitWidth() - 1));
-  }
 }
 
 /// A cheap test: SROA can do nothing for a slot that is itself passed to a function.
@@ -72,6 +63,16 @@ bool callsItself(const Function &function) {
 }
 
 } // namespace
+
+void maskShifts(Function &function) {
+  for (Instruction &instruction : instructions(function))
+    if (Type *type = instruction.getType(); instruction.isShift() &&
+                                            (type->isIntegerTy(32) || type->isIntegerTy(64)) &&
+                                            !isa<Constant>(instruction.getOperand(1)))
+      instruction.setOperand(
+          1, IRBuilder<>(&instruction)
+                 .CreateAnd(instruction.getOperand(1), type->getIntegerBitWidth() - 1));
+}
 
 PreservedAnalyses PreparePass::run(Function &function, FunctionAnalysisManager &analyses) {
   if (function.hasFnAttribute(native::preparedTag))
@@ -92,7 +93,8 @@ PreservedAnalyses PreparePass::run(Function &function, FunctionAnalysisManager &
   // Branches stay branches until the profile has said which way they go.
   apply(SimplifyCFGPass(SimplifyCFGOptions().speculateBlocks(false)));
   apply(PinFloatingPointPass());
-  pinOperations(function);
+  pinIndirectCalls(function);
+  maskShifts(function);
   // LLVM goes by the name to keep the loop in `strlen` from becoming a call to it. Tiers rename.
   if (LibFunc known;
       analyses.getResult<TargetLibraryAnalysis>(function).getLibFunc(function, known))

@@ -11,6 +11,10 @@ struct PreparePass : llvm::PassInfoMixin<PreparePass> {
   llvm::PreservedAnalyses run(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
 };
 
+/// A part of that: `x << r | x >> (32 - r)` is undefined for 0, yet works natively, as the CPU
+/// masks the amount. This keeps it working once `r` is a constant.
+void maskShifts(llvm::Function &function);
+
 /// Inlines each call that is marked `always_inline`. `define` gives a callee its body and returns
 /// it, or null if there is none. Those bodies are dropped afterwards.
 void inlineMandatoryCalls(llvm::Function &function,

@@ -1,5 +1,7 @@
 #include "runtime/Module.h"
 
+#include "jit/tiering/Summaries.h"
+#include "runtime/Plugin.h"
 #include "runtime/frontend/Frontend.h"
 #include "runtime/link/LibrarySearch.h"
 #include "runtime/report/Output.h"
@@ -42,9 +44,14 @@ jit::Library::MainArguments hostArguments() {
 struct Module::Translation {
   jit::LibraryInputs inputs;
   std::vector<std::shared_ptr<Module>> linkedModules;
+  std::vector<std::string> sharedLibraries;
   FrontendReport frontend;
   std::string firstFile;
 };
+
+Module::Module(std::shared_ptr<Runtime> runtime) : runtime(std::move(runtime)) {}
+
+Module::~Module() = default;
 
 Expected<Module::Translation> Module::translate(const Inputs &inputs, Role role,
                                                 std::vector<Diagnostic> &diagnostics) const {
@@ -87,6 +94,9 @@ Expected<Module::Translation> Module::translate(const Inputs &inputs, Role role,
     frontend.cachedUnits += unit.cached;
     linked.units.push_back(std::move(unit.bitcode));
   }
+  for (const jit::NativeInput &file : *native)
+    if (file.kind == jit::NativeInput::Kind::SharedLibrary && !file.implicit)
+      translation.sharedLibraries.push_back(file.path);
   linked.native = std::move(*native);
   linked.hostSymbols = runtime->definitions();
   for (const auto &[name, address] : inputs.definitions)
@@ -145,9 +155,36 @@ Error Module::reload(const Inputs &inputs, std::vector<Diagnostic> &diagnostics)
 }
 
 void Module::adopt(const Translation &translation) {
+  for (const std::string &path : translation.sharedLibraries)
+    if (none_of(listPlugins(), [&](const AdoptedPlugin *plugin) { return plugin->path == path; }))
+      if (std::unique_ptr<AdoptedPlugin> plugin = AdoptedPlugin::adopt(runtime, path)) {
+        const std::scoped_lock lock(mutex);
+        plugins.push_back(std::move(plugin));
+      }
   const std::scoped_lock lock(mutex);
   dependencies.insert(translation.linkedModules.begin(), translation.linkedModules.end());
   frontend = translation.frontend;
+}
+
+SmallVector<const AdoptedPlugin *> Module::listPlugins() const {
+  const std::scoped_lock lock(mutex);
+  return to_vector_of<const AdoptedPlugin *>(
+      map_range(plugins, [](const auto &plugin) { return plugin.get(); }));
+}
+
+jit::Library &Module::libraryOf(StringRef name) const {
+  for (const AdoptedPlugin *plugin : reverse(listPlugins()))
+    if (!loaded->defines(name) && plugin->library().defines(name))
+      return plugin->library();
+  return *loaded;
+}
+
+Expected<void *> Module::lookup(StringRef name, const jit::Signature *signature) const {
+  jit::Library &library = libraryOf(name);
+  for (const AdoptedPlugin *plugin : reverse(listPlugins()))
+    if (void *address = library.defines(name) ? nullptr : plugin->findExport(name))
+      return address;
+  return library.lookup(name, signature);
 }
 
 bool Module::dependsOn(const Module &other) const {
@@ -160,12 +197,19 @@ bool Module::dependsOn(const Module &other) const {
 
 Report Module::report() const {
   jit::LibraryReport library = loaded->report();
+  for (const AdoptedPlugin *plugin : listPlugins()) {
+    const jit::LibraryReport part = plugin->library().report();
+    append_range(library.bindings, part.bindings);
+    append_range(library.functions, part.functions);
+    library.specializations += part.specializations;
+  }
+  jit::sortHottestFirst(library.functions);
   const std::scoped_lock lock(mutex);
   return {frontend, std::move(library)};
 }
 
 Expected<Module::Main *> Module::findMain() {
-  Expected<void *> address = loaded->lookup("main");
+  Expected<void *> address = lookup("main");
   if (!address)
     return createStringError("cannot run '" + firstFile + "': " + toString(address.takeError()));
   return reinterpret_cast<Main *>(*address);
@@ -195,6 +239,8 @@ void Module::finish() {
   if (!initialized)
     return;
   loaded->saveToCache();
+  for (const AdoptedPlugin *plugin : listPlugins())
+    plugin->library().saveToCache();
   writeReport(runtime->settings, [&] { return report(); });
 }
 

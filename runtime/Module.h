@@ -11,6 +11,7 @@
 
 namespace hone::runtime {
 
+class AdoptedPlugin;
 class Module;
 
 struct Inputs {
@@ -36,12 +37,17 @@ public:
                                                       const Inputs &inputs, Role role,
                                                       std::vector<Diagnostic> &diagnostics);
 
-  explicit Module(std::shared_ptr<Runtime> runtime) : runtime(std::move(runtime)) {}
+  explicit Module(std::shared_ptr<Runtime> runtime);
+  ~Module();
 
   llvm::Error reload(const Inputs &inputs, std::vector<Diagnostic> &diagnostics);
 
   const std::string &name() const { return firstFile; }
   jit::Library &library() const { return *loaded; }
+  /// The same, unless only a plugin from `hone cc` among its inputs defines `name`.
+  jit::Library &libraryOf(llvm::StringRef name) const;
+  llvm::Expected<void *> lookup(llvm::StringRef name,
+                                const jit::Signature *signature = nullptr) const;
   llvm::Expected<int> runMain(int argumentCount, char **arguments);
   Report report() const;
 
@@ -52,6 +58,7 @@ private:
   llvm::Expected<Translation> translate(const Inputs &inputs, Role role,
                                         std::vector<Diagnostic> &diagnostics) const;
   void adopt(const Translation &translation);
+  llvm::SmallVector<const AdoptedPlugin *> listPlugins() const;
   bool dependsOn(const Module &other) const;
   llvm::Expected<Main *> findMain();
   llvm::Error checkProgram();
@@ -59,11 +66,12 @@ private:
   void finish();
 
   std::shared_ptr<Runtime> runtime;
-  /// Guards the next two.
+  /// Guards the next three.
   mutable std::mutex mutex;
   /// The modules that any of its versions is linked against.
   std::set<std::shared_ptr<Module>> dependencies;
   FrontendReport frontend;
+  std::vector<std::unique_ptr<AdoptedPlugin>> plugins;
   std::unique_ptr<jit::Library> loaded;
   std::string firstFile;
   std::atomic<bool> initialized = false;

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from tools.harness.process import Failure, Outcome, run
-from tools.harness.program import TIERINGS, Program, add_tool_options
+from tools.harness.program import TIERINGS, Program, add_tool_options, configured
 
 
 def parse_options() -> argparse.Namespace:
@@ -21,6 +21,7 @@ def parse_options() -> argparse.Namespace:
         help="the stored native output; a .status file beside it holds a status other than 0",
     )
     parser.add_argument("--tiering", action="append", choices=TIERINGS, help="default: all")
+    parser.add_argument("--cc", action="store_true", help="also build it with hone cc")
     parser.add_argument("--timeout", type=float, default=60, help="seconds for each run")
     parser.add_argument("inputs", nargs="+", help="files and compiler flags, after --")
     return parser.parse_args()
@@ -39,14 +40,22 @@ def check(options: argparse.Namespace, scratch: Path) -> Outcome:
         program.build(options.clang, scratch / "native")
         wanted = run([scratch / "native"], options.timeout).require_success().outcome
 
-    failures = []
+    commands = {}
     for tiering in options.tiering or TIERINGS:
-        command = program.under_hone(options.hone, scratch / tiering, tiering)
+        cache = scratch / tiering
+        commands[tiering] = program.under_hone(options.hone, cache, tiering)
+        if options.cc:
+            commands[f"hone cc, {tiering}"] = configured([scratch / "honed"], cache, tiering)
+    if options.cc:
+        program.build_with_hone(options.hone, scratch / "honed", ["-fverify-intermediate-code"])
+
+    failures = []
+    for name, command in commands.items():
         for state in ("cold", "warm"):
             try:
                 run(command, options.timeout).require(wanted)
             except Failure as failure:
-                failures.append(f"--- {tiering}, {state} cache\n{failure}")
+                failures.append(f"--- {name}, {state} cache\n{failure}")
                 break
     if failures:
         raise Failure("\n".join(failures))

@@ -216,7 +216,8 @@ void Compiler::lowerReferences(Module &module, bool callThroughSlots) const {
     if (!symbol)
       continue;
     global.setDSOLocal(symbol->isNear());
-    if (auto *function = dyn_cast<Function>(&global); function && symbol->isNear() && symbol->slot)
+    if (auto *function = dyn_cast<Function>(&global);
+        function && symbol->slot && (symbol->isNear() || symbol->nativeTier))
       stubs.push_back(function);
   }
   if (callThroughSlots)

@@ -56,7 +56,8 @@ const Symbol *Sources::findByAddress(uint64_t address) const {
                                                                                      : nullptr;
   // A pointer past the end of one object can equal a pointer to the next, and yet can't stand in
   // for it. Most variables are padded to rule that out.
-  const bool touchesPrevious = previous && startOf(previous) + previous->size == address;
+  const bool touchesPrevious = (previous && startOf(previous) + previous->size == address) ||
+                               (symbol->mayTouchPrevious && startOf(symbol) == address);
   return symbol->isConstant && symbol->size <= largestImportedConstant &&
                  address < startOf(symbol) + symbol->size && !touchesPrevious
              ? symbol

@@ -1,5 +1,7 @@
 #include "jit/tiering/FunctionState.h"
 
+#include "jit/native/NativeTier.h"
+
 using namespace llvm;
 
 namespace hone::jit {
@@ -31,7 +33,7 @@ void FunctionState::attach(uint64_t *baselineWords) {
 }
 
 uint64_t FunctionState::recentWork() const {
-  uint64_t sum = 0;
+  uint64_t sum = nativeWork;
   for (const Site &site : sites)
     sum += site.passesSinceRestart() * site.layout().weight;
   return sum;
@@ -58,6 +60,10 @@ void FunctionState::restart(const Site &outer) {
   work = 0;
   workWhenPostponed = 0;
   nextProbeSample = 0;
+}
+
+void *FunctionState::fallback() const {
+  return symbol.nativeTier ? symbol.nativeTier->fallback : baselineEntry;
 }
 
 ArrayRef<uint64_t> FunctionState::counters() const {

@@ -66,6 +66,8 @@ struct FunctionState {
   uint64_t totalWork() const;
   /// Forgets how hot a site and the loops in it were, and samples them often again.
   void restart(const Site &site);
+  /// The code for the calls that no version takes.
+  void *fallback() const;
   passes::FunctionProfile profile() const;
   llvm::ArrayRef<uint64_t> counters() const;
 
@@ -82,6 +84,9 @@ struct FunctionState {
   std::atomic<uint64_t> work = 0, nextProbeSample = 0, threshold = 0;
   /// The most work that a call has done, on average, before the function got new code.
   std::atomic<uint64_t> workPerCall = 0;
+
+  /// An estimate of all that its native tier has done.
+  std::atomic<uint64_t> nativeWork = 0;
 
   /// The return address of the latest call that was sampled.
   std::atomic<uintptr_t> lastCaller = 0;

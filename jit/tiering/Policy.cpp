@@ -1,5 +1,6 @@
 #include "jit/tiering/Policy.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/Threading.h"
 
 using namespace llvm;
@@ -41,6 +42,10 @@ int64_t patience(const Site &site, Tiering tiering) {
   return (tiering == Tiering::Stress ? 200 : int64_t(5'000'000)) << 3 * site.compileCount;
 }
 
+uint64_t workToSample(uint64_t workPerCall) {
+  return std::min(fewestPasses * workPerCall, longestWait);
+}
+
 bool isHeavy(uint64_t workPerCall) { return workPerCall >= heavyCall; }
 
 uint64_t workPerCall(const FunctionState &function) {
@@ -48,39 +53,49 @@ uint64_t workPerCall(const FunctionState &function) {
   return std::max<uint64_t>(function.workPerCall, function.totalWork() / calls);
 }
 
-Site *chooseSite(FunctionState &function) {
-  auto &sites = function.sites;
-  auto isOpen = [](const Site &site) {
-    return site.layout().canEnter && site.compileCount < maximumCompiles &&
-           (site.chain.empty() || site.isStale || site.chain.back()->record.code.log.guardsEntry);
-  };
-  SmallVector<uint64_t> work(sites.size());
-  for (const Site &site : reverse(sites)) {
-    work[site.index] += site.passesSinceRestart() * site.layout().weight;
-    if (site.index)
-      work[site.layout().parent] += work[site.index];
-  }
-  for (Site &site : sites)
-    if (isOpen(site) && work[site.index] && (site.isStale || (site.isEager && !site.compileCount)))
-      return &site;
+void addInnerWork(MutableArrayRef<SiteActivity> sites) {
+  for (const SiteActivity &site : reverse(sites.drop_front()))
+    sites[site.parent].work += site.work;
+}
 
+bool isOpen(const Site &site) {
+  return site.layout().canEnter && site.compileCount < maximumCompiles &&
+         (site.chain.empty() || site.isStale || site.chain.back()->record.code.log.guardsEntry);
+}
+
+Site *chooseSite(FunctionState &function) {
+  SmallVector<SiteActivity> activity;
+  for (const Site &site : function.sites) {
+    const uint64_t passes = site.passesSinceRestart();
+    activity.push_back({site.layout().parent, passes, passes * site.layout().weight, isOpen(site)});
+  }
+  addInnerWork(activity);
+  for (auto [site, recent] : zip(function.sites, activity))
+    if (recent.isOpen && recent.work && (site.isStale || (site.isEager && !site.compileCount)))
+      return &site;
+  // Native code has shown already that the program keeps coming back to it.
+  if (SiteActivity &entry = activity.front(); function.symbol.nativeTier && entry.passes)
+    entry.passes = std::max(entry.passes, fewestPasses);
+  const std::optional<size_t> chosen = chooseSite(activity);
+  return chosen ? &function.sites[*chosen] : nullptr;
+}
+
+std::optional<size_t> chooseSite(ArrayRef<SiteActivity> sites) {
   // Go inwards along the hottest path, to the first site that the program keeps coming back to.
-  Site *innermost = nullptr;
-  for (Site *site = &sites.front(); site;) {
-    const uint64_t passes = site->passesSinceRestart();
-    if (isOpen(*site) && work[site->index]) {
-      if (passes >= fewestPasses && work[site->index] / passes <= longestWait)
-        return site;
+  std::optional<size_t> innermost;
+  for (std::optional<size_t> index = 0; index;) {
+    if (const SiteActivity &site = sites[*index]; site.isOpen && site.work) {
+      if (site.passes >= fewestPasses && site.work / site.passes <= longestWait)
+        return index;
       // A call that is under way can't change its code, except at a loop.
-      if (site->index || passes > 1)
-        innermost = site;
+      if (*index || site.passes > 1)
+        innermost = index;
     }
-    Site *hottest = nullptr;
-    for (Site &child : drop_begin(sites, site->index + 1))
-      if (child.layout().parent == site->index &&
-          (!hottest || work[child.index] > work[hottest->index]))
-        hottest = &child;
-    site = hottest;
+    std::optional<size_t> hottest;
+    for (size_t child : seq(*index + 1, sites.size()))
+      if (sites[child].parent == *index && (!hottest || sites[child].work > sites[*hottest].work))
+        hottest = child;
+    index = hottest;
   }
   return innermost;
 }

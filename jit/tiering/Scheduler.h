@@ -18,6 +18,12 @@ public:
   /// On the worker: has `tiers` compile ahead whenever no function is hot.
   void lookAhead(Tiers &tiers);
 
+  /// On the worker: starts the thread now, so that `enqueue` never has to.
+  void start() {
+    if (!running)
+      wake();
+  }
+
   /// Whether it takes work.
   bool isOpen() const { return !released; }
 

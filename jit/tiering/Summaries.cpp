@@ -69,6 +69,12 @@ FunctionReport summarizeForReport(const FunctionState &function) {
   return report;
 }
 
+void sortHottestFirst(std::vector<FunctionReport> &functions) {
+  sort(functions, [](const FunctionReport &left, const FunctionReport &right) {
+    return std::pair(right.totalWork(), StringRef(left.name)) < std::pair(left.totalWork(), StringRef(right.name));
+  });
+}
+
 StringMap<FunctionRecord> summarizeForCache(const std::deque<FunctionState> &functions) {
   // These have to run in baseline code again, to be observed for the sites that inline them.
   StringSet<> observedAgain;

@@ -8,6 +8,7 @@ namespace hone::jit {
 /// Leaves out the name and the file.
 VersionReport summarizeForReport(const Version &version);
 FunctionReport summarizeForReport(const FunctionState &function);
+void sortHottestFirst(std::vector<FunctionReport> &functions);
 
 /// Leaves out the code that holds a wide value, and notes its site instead.
 llvm::StringMap<FunctionRecord> summarizeForCache(const std::deque<FunctionState> &functions);

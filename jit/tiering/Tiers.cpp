@@ -3,6 +3,7 @@
 #include "jit/Services.h"
 #include "jit/Threads.h"
 #include "jit/link/Linker.h"
+#include "jit/native/NativeTier.h"
 #include "jit/tiering/Hooks.h"
 #include "jit/tiering/Policy.h"
 #include "jit/tiering/Summaries.h"
@@ -100,7 +101,7 @@ Error Tiers::start(Symbol &symbol) {
       restore(function, std::move(*record));
     function.threshold = hotThreshold(function, tiering);
     if (function.sites.empty() || function.sites.front().chain.empty())
-      publish(*symbol.slot, function.baselineEntry);
+      publish(*symbol.slot, function.fallback());
   }
   symbol.state = &function;
   return Error::success();
@@ -116,7 +117,8 @@ Error Tiers::startBaseline(FunctionState &function) {
       return error;
     // The first is wanted at once, so this thread will get to it as soon as any other could.
     if (const ArrayRef callees = function.baseline.certainCallees;
-        callees.size() > 1 && hasSpareCore() && services.options.backgroundThreads && !isRetired) {
+        callees.size() > 1 && !function.symbol.nativeTier && hasSpareCore() &&
+        services.options.backgroundThreads && !isRetired) {
       lookahead.expect(callees.drop_front());
       services.scheduler.lookAhead(*this);
     }
@@ -180,14 +182,28 @@ void Tiers::discard(Symbol &symbol) {
     std::this_thread::yield();
 }
 
+bool Tiers::hasCachedVersions(const Symbol &function) const {
+  const std::optional<FunctionRecord> record = cache ? cache->find(function.name) : std::nullopt;
+  return record && !record->versions.empty();
+}
+
+bool Tiers::canImprove(const FunctionState &function) const {
+  const std::lock_guard lock(mutex);
+  return function.words && isOpen(function.sites.front());
+}
+
 void Tiers::onHot(FunctionState &function) {
   ++hotHooks;
   const scope_exit leave([&] { --hotHooks; });
+  const NativeTier *native =
+      services.options.tiering == Tiering::Stress ? nullptr : function.symbol.nativeTier;
+  if (native)
+    native->endProfile(loadRelaxed(*function.symbol.slot) != native->fallback);
   if (isRetired)
     return;
   function.wasInlined = false;
-  if (services.options.tiering == Tiering::Stress || !services.options.backgroundThreads ||
-      !services.scheduler.isOpen())
+  if (!native && (services.options.tiering == Tiering::Stress ||
+                  !services.options.backgroundThreads || !services.scheduler.isOpen()))
     services.worker.run([&] { optimize(function, foreground); });
   else
     services.scheduler.enqueue(function);
@@ -206,7 +222,11 @@ void Tiers::onStale(Version &version) {
     if (FunctionState *callee = foreground.sources.table.find(name)->state; callee && callee->words)
       callee->restart(callee->sites.front());
   function.restart(site);
-  void *baseline = site.index ? nullptr : function.baselineEntry;
+  if (const NativeTier *native = function.symbol.nativeTier) {
+    native->followStub();
+    native->beginProfile(function.baselineEntry);
+  }
+  void *baseline = site.index ? nullptr : function.fallback();
   void *replaced = __atomic_exchange_n(site.code, baseline, __ATOMIC_SEQ_CST);
   // A compile that was under way has just installed its code.
   if (!site.isStale)
@@ -323,7 +343,7 @@ Expected<Version &> Tiers::install(Site &site, VersionRecord record, bool isCach
       Version{site, std::move(record), linked->first, linked->second, isCached, Clock::now(), {}});
   codeOwners[reinterpret_cast<uintptr_t>(version.entry)] = nullptr;
   auto **words = reinterpret_cast<void **>(version.words);
-  words[passes::NextVersion] = site.index ? declineLoop() : function.baselineEntry;
+  words[passes::NextVersion] = site.index ? declineLoop() : function.fallback();
   words[passes::VersionOwner] = &version;
   __atomic_store_n(&version.words[passes::Patience], patience(site, services.options.tiering),
                    __ATOMIC_RELEASE);
@@ -335,6 +355,9 @@ Expected<Version &> Tiers::install(Site &site, VersionRecord record, bool isCach
               ? *site.code
               : reinterpret_cast<void **>(site.chain.back()->words)[passes::NextVersion],
           version.entry);
+  if (function.symbol.nativeTier && !site.index)
+    function.symbol.nativeTier->redirect(site.chain.empty() ? version.entry
+                                                            : site.chain.front()->entry);
   site.chain.push_back(&version);
   site.isStale = false;
   hasNewCode |= !isCached;

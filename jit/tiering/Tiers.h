@@ -26,6 +26,10 @@ public:
   /// resets its slot.
   void discard(Symbol &function);
 
+  bool hasCachedVersions(const Symbol &function) const;
+  /// Whether another compile could give its entry better code.
+  bool canImprove(const FunctionState &function) const;
+
   /// From the hooks.
   void onHot(FunctionState &function);
   void onStale(Version &version);

@@ -101,8 +101,11 @@ private:
 
   GlobalVariable *createArray(Type *element, StringRef name) {
     ArrayType *type = ArrayType::get(element, std::max(siteCount, 1U));
-    return new GlobalVariable(module, type, /*isConstant=*/false, GlobalValue::PrivateLinkage,
-                              Constant::getNullValue(type), name);
+    auto *array =
+        new GlobalVariable(module, type, /*isConstant=*/false, GlobalValue::PrivateLinkage,
+                           Constant::getNullValue(type), name);
+    array->setSection(dataSection);
+    return array;
   }
 
   void createUnit(const CarriedModule &carried) {
@@ -174,7 +177,8 @@ private:
     EntryOffsets offsets;
     if (auto found = gated.find(&object); found != gated.end()) {
       for (const auto &[parent, weight, code] : found->second.sites)
-        sites.push_back({parent, weight, code ? carried.numberOf(*code) : native::noGlobal});
+        sites.push_back({parent, weight, code ? carried.numberOf(*code) : native::noGlobal,
+                         code ? code->getInstructionCount() : 0});
       offsets = found->second.insert(arrays, nextSite);
     }
     const bool hasGap = needsGap(object);
@@ -188,7 +192,7 @@ private:
       words.add(word);
     nextSite += sites.size();
     for (const native::Site &site : sites)
-      for (uint32_t word : {site.parent, site.weight, site.global})
+      for (uint32_t word : {site.parent, site.weight, site.global, site.size})
         words.add(word);
     for (auto [global, isOnlyCalled] : references)
       addReference(words, carried.numberOf(*global), *global, isOnlyCalled);
@@ -209,7 +213,7 @@ private:
 PreservedAnalyses EmbedPass::run(Module &module, ModuleAnalysisManager &analyses) {
   if (!isSupported(module))
     return PreservedAnalyses::all();
-  noteAllocator(module);
+  noteLibraryNames(module);
   auto &functionAnalyses =
       analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
   if (Embedder(module, functionAnalyses).run())

@@ -62,6 +62,8 @@ struct Site {
   uint32_t weight;
   /// The function that stands for it in the IR, or `noGlobal` if it can only count.
   uint32_t global;
+  /// That function's number of instructions.
+  uint32_t size;
 };
 
 /// How the native code of a function, or the contents of a constant, reach a global.
@@ -79,7 +81,12 @@ struct Reference {
   Offset<char> target;
 };
 
-enum class NoteKind : uint32_t { Definition, Unwinder };
+enum class NoteKind : uint32_t {
+  Definition,
+  Unwinder,
+  /// The executable has its own meaning for one of the C library's names. There is no more to it.
+  Shadow,
+};
 
 /// The note of a definition that the IR holds. The linker keeps it only if it keeps the definition.
 struct Definition {

@@ -24,6 +24,8 @@ constexpr unsigned smallestFunction = 32;
 constexpr unsigned smallestLoop = 16;
 /// The program comes back to one of the outer loops soon enough.
 constexpr unsigned deepestGate = 3;
+/// In instructions. An interpreter's loop is huge, yet a trip takes one short path through it.
+constexpr uint32_t longestPass = 100;
 constexpr uint32_t guessedTrips = 4;
 constexpr uint64_t heaviestSite = 1 << 24;
 
@@ -197,7 +199,7 @@ FunctionGates::FunctionGates(Function &function, FunctionAnalysisManager &analys
   const DominatorTree &dominators = analyses.getResult<DominatorTreeAnalysis>(function);
   loops = loopInfo.getLoopsInPreorder();
   for (const SiteLayout &layout : layOutSites(function, loopInfo))
-    sites.push_back({layout.parent, layout.weight});
+    sites.push_back({layout.parent, std::min(layout.weight, longestPass)});
   sites.front().code = &function;
   regions.resize(loops.size());
   continuations.resize(loops.size());

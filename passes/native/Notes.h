@@ -10,6 +10,9 @@
 
 namespace hone::passes {
 
+/// For zeroed variables too, which a huge array of the program's could put out of reach.
+inline constexpr llvm::StringLiteral dataSection = ".data.hone";
+
 /// The 32-bit distance to `target` from the place `offset` bytes into `base`.
 llvm::Constant *distanceTo(llvm::Constant &target, llvm::Constant &base, int64_t offset);
 

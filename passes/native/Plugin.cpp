@@ -1,4 +1,5 @@
 // Adds hone's part to Clang's pipeline.
+#include "passes/Prepare.h"
 #include "passes/native/Embed.h"
 #include "passes/native/Format.h"
 
@@ -25,8 +26,20 @@ std::string findAgent() {
   return std::string(path);
 }
 
-/// By this point LLVM has inlined and simplified, and has yet to do anything for a particular CPU.
+struct MaskShiftsPass : PassInfoMixin<MaskShiftsPass> {
+  static PreservedAnalyses run(Function &function, FunctionAnalysisManager &) {
+    maskShifts(function);
+    return PreservedAnalyses::allInSet<CFGAnalyses>();
+  }
+};
+
 void registerPass(PassBuilder &builder) {
+  // Later, LLVM would already have relied on the amounts being in range.
+  builder.registerPipelineStartEPCallback([](ModulePassManager &passes, OptimizationLevel level) {
+    if (level != OptimizationLevel::O0)
+      passes.addPass(createModuleToFunctionPassAdaptor(MaskShiftsPass()));
+  });
+  // By this point it has inlined and simplified, and has yet to do anything for a particular CPU.
   builder.registerOptimizerEarlyEPCallback(
       [](ModulePassManager &passes, OptimizationLevel level, ThinOrFullLTOPhase phase) {
         if (level != OptimizationLevel::O0 && phase == ThinOrFullLTOPhase::None)

@@ -7,6 +7,7 @@
 
 #include <dlfcn.h>
 #include <elf.h>
+#include <gnu/lib-names.h>
 
 using namespace llvm;
 
@@ -14,7 +15,7 @@ namespace hone::passes {
 namespace {
 
 constexpr int defaultPriority = 65535;
-constexpr StringLiteral allocatorMarker = "hone.allocator";
+constexpr StringLiteral allocatorMarker = "hone.allocator", shadowMarker = "hone.shadow";
 
 /// A use of it doesn't make the linker want a definition.
 GlobalValue &declareWeak(Module &module, StringRef name) {
@@ -35,6 +36,7 @@ public:
                                   GlobalValue::LinkOnceODRLinkage,
                                   ConstantPointerNull::get(getPtrTy()), versioned("detacher"))) {
     share(*detach);
+    detach->setSection(dataSection);
   }
 
   void addConstructor(StringRef agentPath) {
@@ -52,11 +54,12 @@ public:
     // A set-uid process can't trust its environment, and a static one can't share a C library.
     require(CreateIsNull(call(getInt64Ty(), "getauxval", {getInt64(AT_SECURE)})));
     require(CreateIsNotNull(call(getInt64Ty(), "getauxval", {getInt64(AT_BASE)})));
+    Value *mode = CreateSelect(CreateIsNull(&declareWeak(module, shadowMarker)), getInt32(RTLD_NOW),
+                               getInt32(RTLD_NOW | RTLD_DEEPBIND));
     BasicBlock *opened = BasicBlock::Create(getContext(), "opened", &function);
     PHINode *agent = PHINode::Create(getPtrTy(), 2, "agent", opened);
     for (StringRef name : {agentPath, StringRef(native::agentLibrary)}) {
-      agent->addIncoming(call(getPtrTy(), "dlopen", {string(name), getInt32(RTLD_NOW)}),
-                         GetInsertBlock());
+      agent->addIncoming(call(getPtrTy(), "dlopen", {string(name), mode}), GetInsertBlock());
       BasicBlock *failed = BasicBlock::Create(getContext(), "failed", &function);
       CreateCondBr(CreateIsNull(agent->incoming_values().end()[-1]), failed, opened);
       SetInsertPoint(failed);
@@ -133,24 +136,47 @@ private:
   BasicBlock *done = nullptr;
 };
 
+GlobalVariable &defineMarker(Module &module, StringRef name) {
+  Type *byte = Type::getInt8Ty(module.getContext());
+  auto *marker = new GlobalVariable(module, byte, /*isConstant=*/true, GlobalValue::WeakODRLinkage,
+                                    ConstantInt::get(byte, 0), name);
+  marker->setVisibility(GlobalValue::HiddenVisibility);
+  return *marker;
+}
+
+/// Clang has the same C library as hone.
+bool isInCLibrary(const std::string &name) {
+  return any_of(std::array{LIBC_SO, LIBM_SO}, [&](const char *library) {
+    void *handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
+    return handle && dlsym(handle, name.c_str());
+  });
+}
+
 } // namespace
 
 void addRegistration(Module &module, StringRef agentPath) {
-  GlobalValue &marker = declareWeak(module, allocatorMarker);
-  marker.setVisibility(GlobalValue::HiddenVisibility);
+  for (StringRef marker : {allocatorMarker, shadowMarker})
+    declareWeak(module, marker).setVisibility(GlobalValue::HiddenVisibility);
   Registration registration(module);
   registration.addConstructor(agentPath);
   registration.addDestructor();
 }
 
-void noteAllocator(Module &module) {
-  if (const GlobalValue *allocator = module.getNamedValue("malloc");
-      !allocator || allocator->isDeclarationForLinker() || allocator->hasLocalLinkage())
-    return;
-  Type *byte = Type::getInt8Ty(module.getContext());
-  auto *marker = new GlobalVariable(module, byte, /*isConstant=*/true, GlobalValue::WeakODRLinkage,
-                                    ConstantInt::get(byte, 0), allocatorMarker);
-  marker->setVisibility(GlobalValue::HiddenVisibility);
+void noteLibraryNames(Module &module) {
+  auto isExported = [](const GlobalValue *global) {
+    return global && !global->isDeclarationForLinker() && !global->hasLocalLinkage() &&
+           !global->hasHiddenVisibility();
+  };
+  if (isExported(module.getNamedValue("malloc")))
+    defineMarker(module, allocatorMarker);
+  // The dynamic linker looks in an executable first, and in a plugin not at all.
+  const bool isForExecutable =
+      module.getPICLevel() == PICLevel::NotPIC || module.getPIELevel() != PIELevel::Default;
+  if (isForExecutable && any_of(module.global_values(), [&](const GlobalValue &global) {
+        return isExported(&global) && isInCLibrary(global.getName().str());
+      }))
+    appendToCompilerUsed(
+        module, &Words().defineNote(native::NoteKind::Shadow, defineMarker(module, shadowMarker)));
 }
 
 } // namespace hone::passes

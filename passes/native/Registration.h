@@ -9,7 +9,8 @@ namespace hone::passes {
 /// nothing at link time, so any compiler can link the objects.
 void addRegistration(llvm::Module &module, llvm::StringRef agentPath);
 
-/// Keeps hone out of a binary that defines `malloc`, which may not expect a second thread.
-void noteAllocator(llvm::Module &module);
+/// A binary that defines a function of the C library's would get hone's calls to it. If that is
+/// `malloc`, which may not expect a second thread, hone stays out. Otherwise it binds around it.
+void noteLibraryNames(llvm::Module &module);
 
 } // namespace hone::passes

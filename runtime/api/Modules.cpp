@@ -129,7 +129,7 @@ const hone_diagnostic *hone_module_diagnostic(const hone_module *module, size_t 
 hone_error *hone_module_lookup(hone_module *module, const char *name, void **address) {
   if (!module || !name || !address)
     return nullArgument();
-  return toHandle(module->loaded->library().lookup(name).moveInto(*address));
+  return toHandle(module->loaded->lookup(name).moveInto(*address));
 }
 
 hone_error *hone_module_lookup_function(hone_module *module, const char *name,
@@ -139,14 +139,14 @@ hone_error *hone_module_lookup_function(hone_module *module, const char *name,
   Expected<Signature> parsed = Signature::parse(signature);
   if (!parsed)
     return toHandle(parsed.takeError());
-  return toHandle(module->loaded->library().lookup(name, &*parsed).moveInto(*address));
+  return toHandle(module->loaded->lookup(name, &*parsed).moveInto(*address));
 }
 
 hone_error *hone_module_compile(hone_module *module, const char *name) {
   if (!module)
     return nullArgument();
-  hone::jit::Library &library = module->loaded->library();
-  return toHandle(name ? library.compile(name) : library.compileAll());
+  const Module &loaded = *module->loaded;
+  return toHandle(name ? loaded.libraryOf(name).compile(name) : loaded.library().compileAll());
 }
 
 hone_error *hone_module_reload(hone_module *module, const hone_inputs *inputs) {

@@ -46,7 +46,7 @@ hone_error *hone_module_specialize(hone_module *module, const char *name, const 
   if (!parsed)
     return toHandle(parsed.takeError());
   Expected<SpecializedFunction> function =
-      module->loaded->library().specialize(name, *parsed, *request);
+      module->loaded->libraryOf(name).specialize(name, *parsed, *request);
   if (!function)
     return toHandle(function.takeError());
   *specialization = new hone_specialization{module->loaded, std::move(*function)};

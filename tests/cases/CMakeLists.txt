@@ -1,9 +1,9 @@
-# Each program must print its .expected file under every tiering mode.
+# Each program must print its .expected file under every tiering mode, run or built by hone.
 
 file(GLOB programs CONFIGURE_DEPENDS *.c *.cpp *.ll)
 foreach(program IN LISTS programs)
   cmake_path(GET program STEM name)
-  hone_add_python_test(cases/${name} tests.check_program
+  hone_add_python_test(cases/${name} tests.check_program --cc
                        --expected ${CMAKE_CURRENT_SOURCE_DIR}/${name}.expected -- ${program})
   set_property(TEST cases/${name} PROPERTY LABELS cases)
   if(name MATCHES "^tls_|_(thread|threads|fork|vfork|race)(_|$)")

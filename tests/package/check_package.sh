@@ -20,7 +20,8 @@ for prefix in "$scratch/installed" "$scratch/unpacked/usr"; do
   nm --dynamic --defined-only --just-symbols "$library" >exports
   grep --invert-match ^hone_ exports && exit 1
   grep --only-matching 'hone_[a-z_]*(' "$prefix/include/hone/hone.h" | tr -d '(' |
-    grep --invert-match '_callback$' | sort | diff - <(sort exports)
+    grep --invert-match '_callback$' | cat - <(echo hone_start_for_agent) | sort |
+    diff - <(sort exports)
 
   [[ $("$prefix/bin/hone" run "$checkout/tests/package/word_count.cpp") == "to: 2" ]]
 
@@ -30,6 +31,13 @@ for prefix in "$scratch/installed" "$scratch/unpacked/usr"; do
     [[ $(LD_LIBRARY_PATH=$folder ./minimal hosts/minimal/square.c) == "12 squared is 144" ]]
   done
 done
+
+echo "hone_add_plugin builds a plugin that specializes itself, in a project that uses GCC."
+CC=gcc cmake -G Ninja -S "$checkout/samples/plugins" -B plugins -DCMAKE_PREFIX_PATH="$scratch/installed"
+cmake --build plugins
+HONE_TIERING=stress HONE_REPORT=minhash.json sqlite3 :memory: '.load plugins/minhash' \
+  "SELECT count(minhash('text ' || value, 3, 20)) FROM generate_series(1, 1000)"
+grep --quiet '"specialized"' minhash.json
 
 run_hosts gcc g++ -DCMAKE_PREFIX_PATH="$scratch/unpacked/usr"
 run_hosts clang clang++ -DCMAKE_PREFIX_PATH="$scratch/unpacked/usr"

@@ -14,7 +14,7 @@ file(GLOB programs CONFIGURE_DEPENDS ${samples}/*.c ${samples}/stress/*.c ${samp
      ${samples}/workloads/*.cpp)
 foreach(program IN LISTS programs)
   cmake_path(GET program STEM name)
-  hone_add_sample_test(${program} --tiering adaptive --tiering stress -- ${${name}_flags})
+  hone_add_sample_test(${program} --cc --tiering adaptive --tiering stress -- ${${name}_flags})
 endforeach()
 
 # These take long to build natively, so their output is stored.

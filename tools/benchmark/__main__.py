@@ -10,6 +10,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from tools.benchmark.bench import Bench
+from tools.benchmark.chart import draw
+from tools.benchmark.plugins import native_startup, plugins
 from tools.benchmark.scaling import scaling
 from tools.benchmark.speed import programs, rounding_math, stress, workloads
 from tools.benchmark.startup import startup
@@ -20,7 +22,9 @@ from tools.harness.program import add_tool_options
 SUITES: dict[str, Callable[[Bench], Table]] = {
     "workloads": workloads,
     "programs": programs,
+    "plugins": plugins,
     "startup": startup,
+    "cc-startup": native_startup,
     "stress": stress,
     "rounding-math": rounding_math,
     "scaling": scaling,
@@ -45,6 +49,7 @@ def parse_options() -> argparse.Namespace:
     )
     parser.add_argument("--runs", type=int, default=3, help="take the best of these (default: 3)")
     parser.add_argument("--scale", default="1", help="the samples' length, such as 20 or 1/10")
+    parser.add_argument("--chart", type=Path, metavar="FILE", help="draw the workloads as SVG")
     options = parser.parse_intermixed_args()
     for name in options.suites:
         if name not in SUITES:
@@ -70,6 +75,10 @@ def measure(options: argparse.Namespace, scratch: Path) -> None:
         if table.rows:
             print(f"\n## {name}\n\n{table}", flush=True)
             measured = True
+        if table.rows and name == "workloads" and options.chart:
+            title = "Speed-up over the best ahead-of-time build, with the JIT's compiling included"
+            columns = ("hone run, cold", "hone cc, cold", "hone run, warm", "By hand")
+            options.chart.write_text(draw(table, title, columns))
     if not measured:
         raise Failure(f"nothing in these suites is named {' or '.join(bench.only)}")
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tools.harness.process import Outcome, Result, Word, run
-from tools.harness.program import ROOT, Program
+from tools.harness.program import ROOT, Program, configured
 
 SAMPLES = ROOT / "samples"
 
@@ -61,6 +61,20 @@ class Bench:
             results.append(_checked(command, wanted))
         return _quickest(results)
 
+    def self_specializing(self, command: Sequence[Word], wanted: Outcome) -> tuple[Result, Result]:
+        """The cold and the warm run of a command whose code is from `hone cc`."""
+        cold, warm = [], []
+        for _ in range(self.runs):
+            complete = configured(command, self._empty_cache())
+            cold.append(_checked(complete, wanted))
+            warm.append(_checked(complete, wanted))
+        return _quickest(cold), _quickest(warm)
+
+    def built_with_hone(self, program: Program, wanted: Outcome) -> tuple[Result, Result]:
+        executable = self.scratch / "honed"
+        program.build_with_hone(self.hone, executable)
+        return self.self_specializing([executable, *program.arguments], wanted)
+
     def bitcode(self, source: Path, flags: Sequence[str] = ()) -> Path:
         """By default, the front end's output for -O2 with no pass run on it."""
         output = self.scratch / f"{source.stem}.bc"
@@ -69,9 +83,12 @@ class Bench:
         return output
 
     def _with_empty_cache(self, program: Program, tiering: str) -> list[Word]:
+        return program.under_hone(self.hone, self._empty_cache(), tiering)
+
+    def _empty_cache(self) -> Path:
         cache = self.scratch / "cache"
         shutil.rmtree(cache, ignore_errors=True)
-        return program.under_hone(self.hone, cache, tiering)
+        return cache
 
 
 def progress(name: str) -> None:

@@ -19,14 +19,17 @@ def workloads(bench: Bench) -> Table:
         wanted = by_hand.outcome
         build, native = _best_native_build(bench, program, wanted)
         cold, warm = bench.cold(program, wanted), bench.warm(program, wanted)
+        built_cold, built_warm = bench.built_with_hone(program, wanted)
         table.rows.append(
             {
                 "Workload": name,
                 "Best native build": build,
                 "Its time": duration(native),
                 "By hand": Ratio(native / by_hand.seconds),
-                "hone, cold": Ratio(native / cold.seconds),
-                "hone, warm": Ratio(native / warm.seconds),
+                "hone run, cold": Ratio(native / cold.seconds),
+                "hone run, warm": Ratio(native / warm.seconds),
+                "hone cc, cold": Ratio(native / built_cold.seconds),
+                "hone cc, warm": Ratio(native / built_warm.seconds),
                 "Cold against by hand": Ratio(by_hand.seconds / cold.seconds),
             }
         )
@@ -49,12 +52,13 @@ def _best_native_build(bench: Bench, program: Program, wanted: Outcome) -> tuple
 
 def programs(bench: Bench) -> Table:
     """large third-party programs, against clang -O2"""
-    table = Table("From source. Cold is against building and running, warm against running alone.")
+    table = Table("Cold `hone run` is against building and running, the rest against running.")
     for name, program in bench.samples("programs").items():
         progress(name)
         build = program.build(bench.clang, bench.scratch / name)
         native = bench.command([bench.scratch / name])
         cold, warm = bench.cold(program, native.outcome), bench.warm(program, native.outcome)
+        built_cold, built_warm = bench.built_with_hone(program, native.outcome)
         table.rows.append(
             {
                 "Program": name,
@@ -65,6 +69,8 @@ def programs(bench: Bench) -> Table:
                 "hone, warm": duration(warm.seconds),
                 "Warm speed-up": Ratio(native.seconds / warm.seconds),
                 "Peak memory, cold": megabytes(cold.peak_bytes),
+                "hone cc, cold": Ratio(native.seconds / built_cold.seconds),
+                "hone cc, warm": Ratio(native.seconds / built_warm.seconds),
             }
         )
     return table

@@ -1,4 +1,4 @@
-"""Runs one generated program natively and under hone."""
+"""Runs one generated program natively, under hone run, and built by hone cc."""
 
 import tempfile
 from collections.abc import Callable, Sequence
@@ -7,7 +7,7 @@ from enum import Enum
 from pathlib import Path
 
 from tools.harness.process import Failure, Result, run
-from tools.harness.program import Program
+from tools.harness.program import Program, configured
 
 _TIERINGS = ("adaptive", "stress")
 _HONE_TIMEOUT = 120
@@ -64,7 +64,10 @@ class Trials:
             return Verdict.SLOW
         try:
             wanted = native.require_success().outcome
+            honed = source.with_suffix(".honed")
+            program.build_with_hone(self.hone, honed, ["-fverify-intermediate-code", "-fuse-ld=lld"])
             for tiering in _TIERINGS:
+                run(configured([honed], None, tiering), _HONE_TIMEOUT).require(wanted)
                 run(program.under_hone(self.hone, None, tiering), _HONE_TIMEOUT).require(wanted)
         except Failure:
             if not generator.reliable and run_natively("-O2").outcome != native.outcome:

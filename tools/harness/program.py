@@ -35,8 +35,17 @@ class Program:
         tail = ["--", *self.arguments] if self.arguments else []
         return [hone, "run", f"--tiering={tiering}", caching, *self.compiler_arguments(), *tail]
 
+    def build_with_hone(self, hone: Path, executable: Path, flags: Sequence[str] = ()) -> Result:
+        return self.build(hone, executable, ["cc", *flags])
+
     def _has(self, suffix: str) -> bool:
         return any(str(word).endswith(suffix) for word in self.inputs)
+
+
+def configured(command: Sequence[Word], cache: Path | None, tiering: str = "adaptive") -> list[Word]:
+    """Gives options to whatever `command` runs that was built by `hone cc`."""
+    caching = f"HONE_CACHE_DIR={cache}" if cache else "HONE_NO_CACHE=1"
+    return ["env", f"HONE_TIERING={tiering}", caching, *command]
 
 
 def add_tool_options(parser: argparse.ArgumentParser) -> None:
