@@ -279,10 +279,14 @@ private:
     pthread_mutex_lock(&mutex);
     for (const microseconds deadline = now() + 1s; isLoadingJit && now() < deadline;)
       waitUntil(deadline);
+    if (jit)
+      jit->beforeFork();
   }
 
   void afterFork(bool inChild) {
     const int forkError = errno;
+    if (jit)
+      jit->afterFork(inChild);
     if (inChild) {
       changed = PTHREAD_COND_INITIALIZER;
       isRunning = isLoadingJit = false;

@@ -33,6 +33,9 @@ public:
   /// Only copies what it needs from the binary.
   virtual Optimizer *open(const Binary &binary) = 0;
   virtual void releaseThreads() = 0;
+  /// Its own handlers may have been registered too late for a fork that is under way.
+  virtual void beforeFork() = 0;
+  virtual void afterFork(bool inChild) = 0;
 
 protected:
   ~Jit() = default;

@@ -14,7 +14,7 @@ install(FILES cmake/hone-config.cmake cmake/AddPlugin.cmake DESTINATION ${cmake_
 if(HONE_BUILD_TOOLS)
   install(TARGETS hone_command EXPORT hone)
   install(TARGETS hone_compiler_plugin LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
-  install(PROGRAMS ${PROJECT_BINARY_DIR}/bin/hone-cc ${PROJECT_BINARY_DIR}/bin/hone-c++ TYPE BIN)
+  install(PROGRAMS ${PROJECT_BINARY_DIR}/bin/honecc ${PROJECT_BINARY_DIR}/bin/honec++ TYPE BIN)
 endif()
 
 write_basic_package_version_file(hone-config-version.cmake COMPATIBILITY SameMinorVersion)

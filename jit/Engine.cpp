@@ -29,8 +29,9 @@ public:
     std::erase(engines, &services);
   }
 
-private:
   static void before() {
+    if (depth++)
+      return;
     uninterrupted.emplace();
     mutex.lock();
     for (Services *services : engines) {
@@ -41,6 +42,8 @@ private:
   }
 
   static void after(bool inChild) {
+    if (--depth)
+      return;
     const int forkError = errno;
     for (Services *services : engines) {
       services->worker.afterFork(inChild);
@@ -52,6 +55,8 @@ private:
     errno = forkError;
   }
 
+private:
+  static inline thread_local unsigned depth = 0;
   static inline std::mutex mutex;
   static inline std::vector<Services *> engines;
   static inline thread_local std::optional<Uninterrupted> uninterrupted;
@@ -105,6 +110,10 @@ void Engine::waitForCompiles() {
 }
 
 uint64_t Engine::codeSize() const { return services->codeBudget.used(); }
+
+void Engine::beforeFork() { ForkGuard::before(); }
+
+void Engine::afterFork(bool inChild) { ForkGuard::after(inChild); }
 
 void Engine::releaseThreads() {
   services->scheduler.release();

@@ -34,6 +34,10 @@ public:
   /// `pthread_exit`. The program's threads do the compiling from then on.
   void releaseThreads();
 
+  /// Every fork calls these, except one that had begun before the first engine was made. They nest.
+  static void beforeFork();
+  static void afterFork(bool inChild);
+
 private:
   explicit Engine(std::unique_ptr<Services> services);
 

@@ -2,6 +2,7 @@
 
 #include "jit/CallsProgram.h"
 #include "jit/link/ImplicitNames.h"
+#include "jit/native/NativeTier.h"
 #include "jit/tiering/Hooks.h"
 #include "jit/tiering/Summaries.h"
 
@@ -151,10 +152,18 @@ void Program::stopForwarding() {
 
 LibraryReport Program::report() const {
   LibraryReport report{services.cpu.name, sources.table.bindings, {}};
+  DenseMap<const Symbol *, size_t> positions;
   for (const Symbol &symbol : sources.table.symbols) {
     if (symbol.kind != Symbol::Kind::Function && symbol.kind != Symbol::Kind::PinnedFunction)
       continue;
+    // A unit's loops come after their functions.
+    if (const NativeTier *native = symbol.nativeTier; native && native->loop) {
+      addLoop(report.functions[positions[&native->function]], native->loop, tiers->report(symbol));
+      continue;
+    }
+    positions[&symbol] = report.functions.size();
     FunctionReport &function = report.functions.emplace_back(tiers->report(symbol));
+    function.isNative = symbol.isNative;
     function.name = sourceName(symbol.name);
     function.file = sources.table.unitNames[symbol.unit];
     if (symbol.kind == Symbol::Kind::PinnedFunction) {

@@ -72,7 +72,9 @@ struct FunctionReport {
   std::string file;
   /// The best code that the function or one of its loops has.
   Tier tier = Tier::Uncompiled;
-  /// Roughly the instructions that it ran in baseline code.
+  /// Whether its first tier is code that `hone cc` built.
+  bool isNative = false;
+  /// Roughly the instructions that it ran in its first tier.
   uint64_t work = 0;
   double baselineSeconds = 0;
   CodeReport baseline;

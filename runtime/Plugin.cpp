@@ -24,6 +24,8 @@ public:
     return Plugin::create(runtime, binary, Plugin::Owner::Agent).get();
   }
   void releaseThreads() override { runtime->engine->releaseThreads(); }
+  void beforeFork() override { jit::Engine::beforeFork(); }
+  void afterFork(bool inChild) override { jit::Engine::afterFork(inChild); }
 
 private:
   std::shared_ptr<Runtime> runtime;

@@ -27,8 +27,8 @@ set_source_files_properties(hone/Compile.cpp PROPERTIES COMPILE_DEFINITIONS
   "HONE_CLANG_PATH=\"${HONE_LLVM_BINARY_DIR}/clang\";HONE_COMPILER_PLUGIN=\"hone-cc.so\";HONE_LIBRARIES_FROM_COMMAND=\"${libraries_from_command}\"")
 add_dependencies(hone_command hone_compiler_plugin hone_agent)
 add_custom_command(TARGET hone_command POST_BUILD WORKING_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
-                   COMMAND ${CMAKE_COMMAND} -E create_symlink hone hone-cc
-                   COMMAND ${CMAKE_COMMAND} -E create_symlink hone hone-c++)
+                   COMMAND ${CMAKE_COMMAND} -E create_symlink hone honecc
+                   COMMAND ${CMAKE_COMMAND} -E create_symlink hone honec++)
 
 # At a fixed address the command has almost nothing to relocate when it starts. Its code is still
 # -fPIC, so that variables such as `stdout` stay in the C library and aren't copied into it.

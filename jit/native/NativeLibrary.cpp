@@ -73,7 +73,8 @@ Error NativeLibrary::createStubs() {
       *fallback.slot = site == definition.firstSite ? definition.countedBody : declineLoop();
       function->slot = stub.slot;
       function->nativeTier = &tiers.emplace_back(NativeTier{
-          image, image.sites[site], *fallback.slot, stub.address, fallback.address, fallback.slot});
+          *functions[definition.firstSite], unsigned(site - definition.firstSite), image,
+          image.sites[site], *fallback.slot, stub.address, fallback.address, fallback.slot});
       if (services.options.tiering != Tiering::Stress)
         *stub.slot = function->address ? function->address : fallback.address;
     }

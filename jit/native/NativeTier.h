@@ -6,6 +6,8 @@
 
 namespace hone::jit {
 
+struct Symbol;
+
 /// It takes the place of baseline code, which such a function runs only while it is profiled.
 struct NativeTier {
   /// Sends the binary's own calls to the function's stub, or to the code that is behind it now.
@@ -23,6 +25,9 @@ struct NativeTier {
   }
   bool isProfiling() const { return loadRelaxed(*fallbackSlot) != code; }
 
+  /// The function whose site it is, and the number of the loop, or 0 for the entry.
+  const Symbol &function;
+  unsigned loop;
   Image &image;
   const Image::Site &site;
   /// Counts a call and runs it natively. For a loop, it hands the loop back.

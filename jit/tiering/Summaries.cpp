@@ -55,7 +55,7 @@ VersionReport summarizeForReport(const Version &version) {
 FunctionReport summarizeForReport(const FunctionState &function) {
   FunctionReport report;
   report.tier = Tier::Baseline;
-  report.work = function.words ? function.totalWork() : 0;
+  report.work = function.nativeWork + (function.words ? function.totalWork() : 0);
   report.baselineSeconds = function.baselineSeconds;
   report.failure = function.failure;
   report.baseline = {function.baselineEntry, function.baseline.ir, function.baseline.place};
@@ -69,9 +69,25 @@ FunctionReport summarizeForReport(const FunctionState &function) {
   return report;
 }
 
+void addLoop(FunctionReport &function, unsigned loop, FunctionReport part) {
+  for (VersionReport &version : part.versions) {
+    // Its own loops are that one and then those inside it, in the same order.
+    version.loop = loop + std::max(version.loop, 1U) - 1;
+    function.versions.push_back(std::move(version));
+  }
+  function.tier = std::max(function.tier, part.tier);
+  function.work += part.work;
+  function.baselineSeconds += part.baselineSeconds;
+  if (function.whyBaseline.empty())
+    function.whyBaseline = part.whyBaseline;
+  if (function.failure.empty())
+    function.failure = part.failure;
+}
+
 void sortHottestFirst(std::vector<FunctionReport> &functions) {
   sort(functions, [](const FunctionReport &left, const FunctionReport &right) {
-    return std::pair(right.totalWork(), StringRef(left.name)) < std::pair(left.totalWork(), StringRef(right.name));
+    return std::pair(right.totalWork(), StringRef(left.name)) <
+           std::pair(left.totalWork(), StringRef(right.name));
   });
 }
 

@@ -8,6 +8,8 @@ namespace hone::jit {
 /// Leaves out the name and the file.
 VersionReport summarizeForReport(const Version &version);
 FunctionReport summarizeForReport(const FunctionState &function);
+/// Adds the report of a function that stands for one of `function`'s loops, numbered from 1.
+void addLoop(FunctionReport &function, unsigned loop, FunctionReport part);
 void sortHottestFirst(std::vector<FunctionReport> &functions);
 
 /// Leaves out the code that holds a wide value, and notes its site instead.

@@ -9,6 +9,7 @@
 #include "passes/SimplifyValues.h"
 #include "passes/Specialize.h"
 #include "passes/StrictFP.h"
+#include "passes/UnrollInner.h"
 #include "passes/X86Model.h"
 #include "passes/plugin/FoldEstimatePrinter.h"
 
@@ -93,6 +94,8 @@ bool addFunctionPass(StringRef name, FunctionPassManager &passes, InnerPipeline)
     passes.addPass(PinFloatingPointPass());
   else if (name == "hone-constant-offsets")
     passes.addPass(ConstantOffsetsPass());
+  else if (name == "hone-unroll-inner")
+    passes.addPass(UnrollInnerPass());
   else if (name == "hone-strict-fp")
     passes.addPass(StrictFPPass());
   else

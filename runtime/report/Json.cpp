@@ -67,7 +67,7 @@ void writeFunction(json::OStream &out, const Report &report, const jit::Function
   out.attribute("symbol", text(function.name));
   out.attribute("file", text(function.file));
   writeSource(out, placeOf(function));
-  out.attribute("tier", nameOf(function.tier));
+  out.attribute("tier", tierOf(function));
   out.attribute("reasons", json::Array(map_range(report.explain(function), text)));
   out.attribute("work", function.work);
   out.attribute("baselineSeconds", function.baselineSeconds);

@@ -89,6 +89,11 @@ std::string toJsonText(StringRef bytes) {
   return json::isUTF8(bytes) ? bytes.str() : json::fixUTF8(bytes);
 }
 
+StringRef tierOf(const jit::FunctionReport &function) {
+  return function.isNative && function.tier <= jit::Tier::Baseline ? "native"
+                                                                   : nameOf(function.tier);
+}
+
 StringRef nameOf(jit::Tier tier) {
   switch (tier) {
   case jit::Tier::Uncompiled:

@@ -47,6 +47,7 @@ struct FunctionTotals {
 };
 
 llvm::StringRef nameOf(jit::Tier tier);
+llvm::StringRef tierOf(const jit::FunctionReport &function);
 
 /// "width = 640, window = 3".
 std::string describe(const jit::VariantReport &variant);

@@ -54,7 +54,7 @@ void printRow(raw_ostream &out, const jit::FunctionReport &function, double shar
   };
   const jit::SourcePlace &place = placeOf(function);
   out << formatv(rowFormat, function.totalWork() ? utostr(std::lround(100 * share)) + "%" : "-",
-                 nameOf(function.tier), milliseconds(totals.compileSeconds), count(totals.hits),
+                 tierOf(function), milliseconds(totals.compileSeconds), count(totals.hits),
                  count(totals.misses),
                  readableName(function.name) + " in " +
                      sys::path::filename(place.line ? place.file : function.file) +

@@ -2,7 +2,7 @@
 // once a host has set it.
 //
 //   hone cc -shared -fPIC low_pass.c -o low_pass.so -lm
-//   applyplugin in.wav out.wav ./low_pass.so low_pass 2000 31
+//   applyplugin in.wav out.wav ./low_pass.so low_pass 2000 127
 
 #include <ladspa.h>
 #include <math.h>

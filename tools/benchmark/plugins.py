@@ -40,13 +40,13 @@ def plugins(bench: Bench) -> Table:
 
 
 def _filter_noise(bench: Bench, plugin: Path) -> list[Word]:
-    """Half an hour of it. The host prints the peak of its output."""
+    """A quarter of an hour of it. The host prints the peak of its output."""
     noise = bench.scratch / "noise.wav"
     with wave.open(str(noise), "wb") as sound:
         sound.setparams((1, 2, _RATE, 0, "NONE", ""))
-        for second in range(int(1800 * Fraction(bench.scale))):
+        for second in range(int(900 * Fraction(bench.scale))):
             sound.writeframes(random.Random(second).randbytes(2 * _RATE))
-    return ["applyplugin", noise, bench.scratch / "out.wav", plugin, "low_pass", "2000", "31"]
+    return ["applyplugin", noise, bench.scratch / "out.wav", plugin, "low_pass", "2000", "127"]
 
 
 def _compare_documents(bench: Bench, plugin: Path) -> list[Word]:

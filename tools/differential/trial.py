@@ -65,7 +65,9 @@ class Trials:
         try:
             wanted = native.require_success().outcome
             honed = source.with_suffix(".honed")
-            program.build_with_hone(self.hone, honed, ["-fverify-intermediate-code", "-fuse-ld=lld"])
+            program.build_with_hone(
+                self.hone, honed, ["-fverify-intermediate-code", "-fuse-ld=lld"]
+            )
             for tiering in _TIERINGS:
                 run(configured([honed], None, tiering), _HONE_TIMEOUT).require(wanted)
                 run(program.under_hone(self.hone, None, tiering), _HONE_TIMEOUT).require(wanted)

@@ -42,7 +42,9 @@ class Program:
         return any(str(word).endswith(suffix) for word in self.inputs)
 
 
-def configured(command: Sequence[Word], cache: Path | None, tiering: str = "adaptive") -> list[Word]:
+def configured(
+    command: Sequence[Word], cache: Path | None, tiering: str = "adaptive"
+) -> list[Word]:
     """Gives options to whatever `command` runs that was built by `hone cc`."""
     caching = f"HONE_CACHE_DIR={cache}" if cache else "HONE_NO_CACHE=1"
     return ["env", f"HONE_TIERING={tiering}", caching, *command]

@@ -17,7 +17,7 @@ constexpr const char *help =
     "       hone c++ CLANG-ARGUMENTS\n\n"
     "Builds ordinary executables and shared libraries that carry their IR, and specialize\n"
     "themselves as they run. The arguments are Clang's, and the default is -O2.\n"
-    "Where a command has to be one word, use hone-cc and hone-c++.\n\n"
+    "Where a command has to be one word, use honecc and honec++.\n\n"
     "Variables such as HONE_REPORT configure the result when it runs.\n\n"
     "Examples:\n"
     "  hone cc main.c filter.c -o filter\n"

@@ -3,7 +3,6 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 
 using namespace hone::command;
 
@@ -53,16 +52,16 @@ static Program *dispatch(const std::string &command, Words words) {
 
 // NOLINTNEXTLINE(bugprone-exception-escape): the program's exceptions must go uncaught.
 int main(int argc, char **argv) {
-  // As `hone-cc`, its name is the command.
+  // As `honecc`, its name is the command.
   const std::string_view name = argc ? argv[0] : "";
-  const bool isCompiler = name.ends_with("hone-cc") || name.ends_with("hone-c++");
+  const bool isCompiler = name.ends_with("honecc") || name.ends_with("honec++");
   if (argc < 2 && !isCompiler) {
     std::fputs(usage, stderr);
     return EXIT_FAILURE;
   }
   Program *program = nullptr;
   try {
-    program = isCompiler ? dispatch(std::strrchr(argv[0], '-') + 1, {argv + 1, argv + argc})
+    program = isCompiler ? dispatch(name.ends_with("cc") ? "cc" : "c++", {argv + 1, argv + argc})
                          : dispatch(argv[1], {argv + 2, argv + argc});
   } catch (const std::exception &error) {
     printFailure(error, "hone");
