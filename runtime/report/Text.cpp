@@ -14,7 +14,7 @@ using namespace llvm;
 namespace hone::runtime {
 namespace {
 
-constexpr size_t mostRows = 20, fewestRows = 5, mostDetails = 4;
+constexpr size_t mostRows = 12, fewestRows = 5, mostDetails = 4, mostReasons = 2;
 /// Beyond the first rows, baseline code is shown if it did this much of the work.
 constexpr double notableShare = 0.02;
 constexpr size_t longestName = 80;
@@ -37,7 +37,8 @@ void printDetails(raw_ostream &out, const Report &report, const jit::FunctionRep
     for (const jit::VariantReport &variant : version.variants)
       lines.insert(describePlace(version) + "specialized on " + describe(variant));
   const bool isBaseline = function.tier == jit::Tier::Baseline;
-  for (const std::string &reason : report.explain(function))
+  const std::vector<std::string> reasons = report.explain(function);
+  for (const std::string &reason : ArrayRef(reasons).take_front(mostReasons))
     lines.insert((isBaseline ? "not optimized: " : "not specialized: ") + reason);
   if (!isBaseline && !function.failure.empty())
     lines.insert("not optimized further: " + function.failure);
