@@ -2,6 +2,7 @@
 
 #include "passes/ConstantOffsets.h"
 #include "passes/CountWork.h"
+#include "passes/LimitUnrolling.h"
 #include "passes/Prepare.h"
 #include "passes/SimplifyValues.h"
 #include "passes/Specialize.h"
@@ -108,6 +109,7 @@ void Pipeline::optimize(Module &module, const SpecializeOptions &options) {
 
   ModulePassManager late;
   late.addPass(createModuleToFunctionPassAdaptor(StrictFPPass()));
+  late.addPass(createModuleToFunctionPassAdaptor(LimitUnrollingPass()));
   late.addPass(builder.buildModuleOptimizationPipeline(level, phase));
   late.addPass(createModuleToFunctionPassAdaptor(ConstantOffsetsPass()));
   if (options.countGuards && options.state)

@@ -31,4 +31,4 @@ hone_add_python_test(docs tests.check_docs ${host_flags})
 
 # Shows that the benchmark runs and finds the right outputs. Its times are not judged.
 hone_add_python_test(benchmark tools.benchmark --runs 1 --scale 1/20
-                     --only bloom_filter,hello,three_phases,rounding_math,1000)
+                     --only bloom_filter,hello,three_phases,rounding_math,many_lines,1000)

@@ -4,6 +4,7 @@
 #include "passes/BindFMV.h"
 #include "passes/ConstantOffsets.h"
 #include "passes/Instrument.h"
+#include "passes/LimitUnrolling.h"
 #include "passes/PinFloatingPoint.h"
 #include "passes/Prepare.h"
 #include "passes/SimplifyValues.h"
@@ -96,6 +97,8 @@ bool addFunctionPass(StringRef name, FunctionPassManager &passes, InnerPipeline)
     passes.addPass(ConstantOffsetsPass());
   else if (name == "hone-unroll-inner")
     passes.addPass(UnrollInnerPass());
+  else if (name == "hone-limit-unrolling")
+    passes.addPass(LimitUnrollingPass());
   else if (name == "hone-strict-fp")
     passes.addPass(StrictFPPass());
   else

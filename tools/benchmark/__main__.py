@@ -12,6 +12,7 @@ from pathlib import Path
 from tools.benchmark.bench import Bench
 from tools.benchmark.chart import draw
 from tools.benchmark.plugins import native_startup, plugins
+from tools.benchmark.repl import long_session, repl
 from tools.benchmark.scaling import scaling
 from tools.benchmark.speed import programs, rounding_math, stress, workloads
 from tools.benchmark.startup import startup
@@ -25,6 +26,8 @@ SUITES: dict[str, Callable[[Bench], Table]] = {
     "plugins": plugins,
     "startup": startup,
     "cc-startup": native_startup,
+    "repl": repl,
+    "long-session": long_session,
     "stress": stress,
     "rounding-math": rounding_math,
     "scaling": scaling,
