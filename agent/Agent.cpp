@@ -11,6 +11,7 @@
 #include <dlfcn.h>
 #include <new>
 #include <pthread.h>
+#include <sys/auxv.h>
 #include <utility>
 
 using namespace std::chrono_literals;
@@ -41,11 +42,12 @@ struct Entry {
   uint64_t counted = 0, busyWork = 0;
   bool isCounting = false;
   bool isWatched = true;
-  /// Set once its destructor has run: the number of files that had been unloaded by then.
-  std::optional<uint64_t> unloadsBefore{};
+  /// Set once its destructor has run, and once another has been loaded in its place.
+  bool isDetached = false, isReplaced = false;
 
   void setCounting(bool wanted) {
-    if (std::exchange(isCounting, wanted) != wanted)
+    // An optimizer opens them by itself.
+    if (std::exchange(isCounting, wanted) != wanted || optimizer)
       binary.forEachDefinition([&](const Definition &definition) {
         for (uint32_t site = 0; site < definition.siteCount; ++site)
           native::setCounting(definition.unit.get()->gates.get()[definition.firstSite + site],
@@ -74,12 +76,16 @@ struct Entry {
 class Agent {
 public:
   void attach(const Binary &binary) {
+    const auto executable = Binary::containing(reinterpret_cast<void *>(getauxval(AT_PHDR)));
     const Locked locked(*this);
     if (!environment) {
       environment = copyEnvironment();
+      host = executable;
       pthread_atfork([] { self.beforeFork(); }, [] { self.afterFork(false); },
                      [] { self.afterFork(true); });
     }
+    for (Entry *old = entries; old; old = old->next)
+      old->isReplaced |= old->isDetached && binary.contains(old->binary.identity());
     if (binary.shadowsCLibrary())
       loadMode |= RTLD_DEEPBIND;
     Entry *entry = environment ? add(binary) : nullptr;
@@ -92,13 +98,12 @@ public:
     wake();
   }
 
-  void detach(const Binary &binary) {
-    const uint64_t unloads = countUnloads();
+  void detach(const void *inBinary) {
     const Locked locked(*this);
     for (Entry *entry = entries; entry; entry = entry->next)
-      if (entry->binary.identity() == binary.identity() && !entry->unloadsBefore) {
+      if (!entry->isDetached && entry->binary.contains(inBinary)) {
         close(*entry);
-        entry->unloadsBefore = unloads;
+        entry->isDetached = true;
         entry->due = now() + shortestWait;
         entry->wait = shortestWait;
         if (entry->optimizer)
@@ -207,20 +212,24 @@ private:
       waitUntil(entries ? std::min(next, entries->due) : next);
     }
     isRunning = false;
-    for (Entry *entry = entries; entry; entry = entry->next)
-      if (entry->isWatched && !entry->optimizer)
-        entry->setCounting(false);
+    stopCounting();
     if (jit)
       unlocked([&] { return jit->releaseThreads(), 0; });
   }
 
+  void stopCounting() {
+    for (Entry *entry = entries; entry; entry = entry->next)
+      if (entry->isWatched)
+        entry->setCounting(false);
+  }
+
   /// Returns whether the entry is still needed.
   bool visit(Entry &entry) {
-    if (entry.unloadsBefore) {
+    if (entry.isDetached) {
       // Destructors also run at exit, while other threads go on. Nothing is unloaded then.
       entry.wait = std::min(2 * entry.wait, longestWait);
       entry.due = now() + entry.wait;
-      return entry.optimizer && (unlocked(countUnloads) == *entry.unloadsBefore || isExiting);
+      return entry.optimizer && !entry.isReplaced && isLoaded(entry.binary.identity());
     }
     if (!entry.optimizer && entry.isHot())
       optimize(entry);
@@ -264,7 +273,6 @@ private:
       dlerror();
       return nullptr;
     }
-    std::atexit([] { __atomic_store_n(&self.isExiting, true, __ATOMIC_SEQ_CST); });
     return start(agentVersion, environment);
   }
 
@@ -290,9 +298,11 @@ private:
     if (inChild) {
       changed = PTHREAD_COND_INITIALIZER;
       isRunning = isLoadingJit = false;
-      // A daemon does all its work in a child.
-      if (entries)
+      // A daemon does all its work in a child, but a sandbox's child has to have one thread.
+      if (entries && !(host && host->changesNamespaces()))
         wake();
+      else
+        stopCounting();
     }
     pthread_mutex_unlock(&mutex);
     errno = forkError;
@@ -302,17 +312,17 @@ private:
   pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
   Entry *entries = nullptr;
   char **environment = nullptr;
+  std::optional<Binary> host;
   int loadMode = RTLD_NOW;
   Jit *jit = nullptr;
-  bool isRunning = false, hasSoughtJit = false, isLoadingJit = false, isExiting = false;
+  bool isRunning = false, hasSoughtJit = false, isLoadingJit = false;
 };
 
 constinit Agent Agent::self;
 
 void detach(const void *inBinary) {
   const int error = errno;
-  if (const std::optional<Binary> binary = Binary::containing(inBinary))
-    Agent::self.detach(*binary);
+  Agent::self.detach(inBinary);
   errno = error;
 }
 
@@ -324,7 +334,7 @@ using namespace hone::native;
 // NOLINTNEXTLINE(readability-identifier-naming): binaries know it by this name.
 extern "C" [[gnu::visibility("default")]] auto *hone_agent_attach(const void *inBinary) {
   const std::optional<Binary> binary = Binary::containing(inBinary);
-  if (binary && !Agent::isTiering("baseline"))
+  if (binary && !Agent::isTiering("baseline") && !binary->changesNamespaces() && hasAddressSpace())
     Agent::self.attach(*binary);
   return &detach;
 }

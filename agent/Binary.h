@@ -31,7 +31,7 @@ public:
 
   /// Empty for the executable.
   const char *path() const { return name; }
-  /// Tells it from every other file that is loaded.
+  /// An address inside it. This alone may still be asked for once it is unloaded.
   const void *identity() const { return segments.data(); }
 
   bool contains(const void *address) const {
@@ -53,6 +53,9 @@ public:
     return hasOwn;
   }
 
+  /// Whether it may call a function that fails in a process with a second thread.
+  bool changesNamespaces() const { return names("unshare") || names("setns"); }
+
   bool shadowsCLibrary() const {
     bool shadows = false;
     forEachNote<NoteKind>(NoteKind::Shadow, [&](NoteKind) { shadows = true; });
@@ -62,6 +65,24 @@ public:
 private:
   explicit Binary(const dl_phdr_info &file)
       : name(file.dlpi_name), base(file.dlpi_addr), segments(file.dlpi_phdr, file.dlpi_phnum) {}
+
+  /// Whether a dynamic symbol has this name.
+  bool names(const char *name) const {
+    const char *strings = nullptr;
+    size_t size = 0;
+    for (const ElfW(Phdr) &segment : segments)
+      for (const auto *entry = reinterpret_cast<const ElfW(Dyn) *>(base + segment.p_vaddr);
+           segment.p_type == PT_DYNAMIC && entry->d_tag != DT_NULL; ++entry)
+        if (entry->d_tag == DT_STRTAB) // glibc has added the base, unless the table is read-only.
+          strings = reinterpret_cast<const char *>(entry->d_un.d_ptr +
+                                                   (segment.p_flags & PF_W ? 0 : base));
+        else if (entry->d_tag == DT_STRSZ)
+          size = entry->d_un.d_val;
+    for (size_t offset = 0; strings && offset < size; offset += std::strlen(strings + offset) + 1)
+      if (std::strcmp(strings + offset, name) == 0)
+        return true;
+    return false;
+  }
 
   template <typename Note, typename Visit> void forEachNote(NoteKind kind, Visit visit) const {
     auto padded = [](size_t size) { return (size + 3) / 4 * 4; };

@@ -4,9 +4,9 @@
 #include <cstdlib>
 #include <cstring>
 #include <dlfcn.h>
-#include <link.h>
 #include <pthread.h>
 #include <string_view>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -20,15 +20,15 @@ bool hasMainThreadEnded() {
   return syscall(SYS_get_robust_list, getpid(), &list, &size) != 0 || !list;
 }
 
-uint64_t countUnloads() {
-  uint64_t count = 0;
-  dl_iterate_phdr(
-      [](dl_phdr_info *file, size_t, void *count) {
-        *static_cast<uint64_t *>(count) = file->dlpi_subs;
-        return 1;
-      },
-      &count);
-  return count;
+bool isLoaded(const void *address) {
+  dl_find_object file;
+  return _dl_find_object(const_cast<void *>(address), &file) == 0;
+}
+
+bool hasAddressSpace() {
+  constexpr rlim_t plenty = rlim_t(16) << 30;
+  rlimit limit;
+  return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur >= plenty;
 }
 
 char **copyEnvironment() {

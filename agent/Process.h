@@ -1,15 +1,16 @@
 // What the agent asks of the process that it finds itself in.
 #pragma once
 
-#include <cstdint>
-
 namespace hone::native {
 
 /// Whether the main thread has called `pthread_exit`, or it can't be told.
 bool hasMainThreadEnded();
 
-/// How many files have been unloaded so far.
-uint64_t countUnloads();
+/// Whether an address is in some file. It takes no lock, which a fork could leave held for good.
+bool isLoaded(const void *address);
+
+/// Whether the JIT's reservations would leave the program all the room that it may count on.
+bool hasAddressSpace();
 
 /// The variables that hone reads, which are never freed. Only the host's threads may call this:
 /// any other could race with `setenv`.

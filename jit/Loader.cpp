@@ -230,7 +230,8 @@ private:
   }
 
   Error createLinker() {
-    if (Error error = program.createLinker(inputs.seesProcess))
+    if (Error error = program.createLinker(inputs.seesProcess ? Program::Process::Whole
+                                                              : Program::Process::CompilerSupport))
       return error;
     if (all_of(native.files, [](const NativeFile &file) { return file.input.implicit; }))
       return Error::success();

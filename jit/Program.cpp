@@ -34,22 +34,25 @@ Program::~Program() {
     file.library.reset();
 }
 
-Error Program::createLinker(bool seesProcess) {
+Error Program::createLinker(Process visible) {
   for (StringRef hook : {passes::sampleHook, passes::missHook, passes::countHook})
     givenSymbols[hook] = findHook(hook);
-  Linker::Hooks hooks{
-      std::bind_front(&Program::findOwn, this), std::bind_front(&Program::findSubstitute, this),
-      [this](function_ref<void()> errand) {
-        // The caller may hold its lock, as a library's constructor does.
-        if (services.worker.isCurrent())
-          services.worker.runOnCaller(errand);
-        else
-          errand();
-      },
-      [this, seesProcess](StringRef name) {
-        // A name that first turns up after the load is the code generator's.
-        return seesProcess || isCompilerSupport(name) || (!isLoading && !sources.table.find(name));
-      }};
+  Linker::Hooks hooks{std::bind_front(&Program::findOwn, this),
+                      std::bind_front(&Program::findSubstitute, this),
+                      [this, visible](function_ref<void()> errand) {
+                        if (visible == Process::Nothing)
+                          return;
+                        // The caller may hold its lock, as a library's constructor does.
+                        if (services.worker.isCurrent())
+                          services.worker.runOnCaller(errand);
+                        else
+                          errand();
+                      },
+                      [this, visible](StringRef name) {
+                        // A name that first turns up after the load is the code generator's.
+                        return visible == Process::Whole || isCompilerSupport(name) ||
+                               (!isLoading && !sources.table.find(name));
+                      }};
   return Linker::create(*arena, native, sources.dataLayout, std::move(hooks)).moveInto(linker);
 }
 

@@ -47,7 +47,9 @@ private:
 
   Program(Services &services, LibraryInputs &inputs, const Cpu &cpu);
 
-  llvm::Error createLinker(bool seesProcess);
+  /// Which of the process's names the dynamic linker is asked for.
+  enum class Process { Whole, CompilerSupport, Nothing };
+  llvm::Error createLinker(Process visible);
   /// Empty without a cache. Call it before the units are read, which may rewrite them.
   CacheKeyBuilder hashUnits() const;
   CacheKey keyFor(CacheKeyBuilder units, llvm::StringRef purpose) const;

@@ -15,6 +15,7 @@
 #include "llvm/Transforms/Coroutines/CoroEarly.h"
 #include "llvm/Transforms/Coroutines/CoroSplit.h"
 #include "llvm/Transforms/IPO/AlwaysInliner.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 
@@ -26,6 +27,14 @@ PipelineTuningOptions tuning() {
   options.SLPVectorization = true;
   options.CallGraphProfile = false;
   return options;
+}
+
+/// LLVM 22's vectorizer would give several trips the same `alloca`.
+void keepAllocatingLoopsScalar(Function &function, FunctionAnalysisManager &analyses) {
+  for (BasicBlock &block : drop_begin(function))
+    if (any_of(block, IsaPred<AllocaInst>))
+      if (Loop *loop = analyses.getResult<LoopAnalysis>(function).getLoopFor(&block))
+        addStringMetadataToLoop(loop, "llvm.loop.isvectorized", 1);
 }
 
 } // namespace
@@ -97,14 +106,16 @@ void Pipeline::optimize(Module &module, const SpecializeOptions &options) {
   state->forget();
   state->moduleAnalyses.getResult<FunctionAnalysisManagerModuleProxy>(module);
   for (Function &function : module) {
+    if (function.isDeclaration())
+      continue;
     auto runAndSimplify = [&](auto pass) {
-      if (!function.isDeclaration() &&
-          !pass.run(function, state->functionAnalyses).areAllPreserved())
+      if (!pass.run(function, state->functionAnalyses).areAllPreserved())
         builder.buildFunctionSimplificationPipeline(level, phase)
             .run(function, state->functionAnalyses);
     };
     runAndSimplify(SpecializeNotesPass(options));
     runAndSimplify(UnrollInnerPass());
+    keepAllocatingLoopsScalar(function, state->functionAnalyses);
   }
 
   ModulePassManager late;

@@ -55,14 +55,14 @@ bool maySplit(const Instruction &instruction) {
          });
 }
 
+} // namespace
+
 bool callsItself(const Function &function) {
   return any_of(function.users(), [&](const User *user) {
-    auto *call = dyn_cast<CallInst>(user);
+    auto *call = dyn_cast<CallBase>(user);
     return call && call->getFunction() == &function;
   });
 }
-
-} // namespace
 
 void maskShifts(Function &function) {
   for (Instruction &instruction : instructions(function))

@@ -15,6 +15,8 @@ struct PreparePass : llvm::PassInfoMixin<PreparePass> {
 /// masks the amount. This keeps it working once `r` is a constant.
 void maskShifts(llvm::Function &function);
 
+bool callsItself(const llvm::Function &function);
+
 /// Inlines each call that is marked `always_inline`. `define` gives a callee its body and returns
 /// it, or null if there is none. Those bodies are dropped afterwards.
 void inlineMandatoryCalls(llvm::Function &function,

@@ -42,8 +42,8 @@ public:
                                                : "it looks at its own return address");
     for (Argument &argument : function.args())
       consider(argument);
-    // A table's entries steer once a known count has unrolled the loop that reads them.
-    if (!chosen.empty())
+    // A table's entries steer once a known count or end has unrolled the loop that reads them.
+    if (!chosen.empty() || tables.size() > 1)
       append_range(chosen, tables);
     const size_t limit =
         std::min<size_t>(maximumVariants, 1 + variantBudget / function.getInstructionCount());

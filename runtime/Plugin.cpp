@@ -1,5 +1,6 @@
 #include "runtime/Plugin.h"
 
+#include "jit/native/LibraryCalls.h"
 #include "runtime/report/Output.h"
 
 #include <dlfcn.h>
@@ -18,7 +19,10 @@ template <typename Function> Function *findInAgent(StringRef name) {
 
 class SharedJit final : public native::Jit {
 public:
-  explicit SharedJit(std::shared_ptr<Runtime> runtime) : runtime(std::move(runtime)) {}
+  explicit SharedJit(std::shared_ptr<Runtime> runtime) : runtime(std::move(runtime)) {
+    // Now, while the agent holds forks back.
+    jit::findLibraryCalls();
+  }
 
   native::Optimizer *open(const native::Binary &binary) override {
     return Plugin::create(runtime, binary, Plugin::Owner::Agent).get();

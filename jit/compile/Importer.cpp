@@ -58,8 +58,11 @@ private:
     // A pointer to a section's first member may be meant for all of them.
     if (isa<GlobalVariable>(*model) && model->hasSection())
       return nullptr;
-    return passes::offsetInto(*compiler.reader().declare(*symbol, *model, *module),
-                              bits - reinterpret_cast<uint64_t>(symbol->address));
+    // Only pointers that are known to be in bounds can be ordered.
+    IRBuilder<> builder(type.getContext());
+    return cast<Constant>(builder.CreateInBoundsPtrAdd(
+        compiler.reader().declare(*symbol, *model, *module),
+        builder.getInt64(bits - reinterpret_cast<uint64_t>(symbol->address))));
   }
 
   auto describer() { return std::bind_front(&Importer::describe, this); }

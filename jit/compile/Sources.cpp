@@ -58,8 +58,10 @@ const Symbol *Sources::findByAddress(uint64_t address) const {
   // for it. Most variables are padded to rule that out.
   const bool touchesPrevious = (previous && startOf(previous) + previous->size == address) ||
                                (symbol->mayTouchPrevious && startOf(symbol) == address);
+  // Optimized code often has a table's end in place of its length.
+  const bool hasOwnEnd = symbol->isNative && !symbol->mayTouchPrevious;
   return symbol->isConstant && symbol->size <= largestImportedConstant &&
-                 address < startOf(symbol) + symbol->size && !touchesPrevious
+                 address < startOf(symbol) + symbol->size + hasOwnEnd && !touchesPrevious
              ? symbol
              : nullptr;
 }

@@ -1,6 +1,7 @@
 #include "jit/native/NativeLibrary.h"
 
 #include "jit/Program.h"
+#include "jit/native/LibraryCalls.h"
 #include "jit/native/NativeSymbols.h"
 #include "jit/tiering/Hooks.h"
 #include "jit/tiering/Policy.h"
@@ -10,6 +11,8 @@ using namespace llvm;
 namespace hone::jit {
 
 static constexpr std::chrono::seconds savingInterval(10);
+/// Only hot code and its counters go there.
+static constexpr Arena::Capacity capacity{size_t(64) << 20, size_t(16) << 20};
 
 NativeLibrary::NativeLibrary(Services &services, const native::Binary &binary)
     : services(services), image(binary), cpu(services.cpu) {}
@@ -17,31 +20,36 @@ NativeLibrary::NativeLibrary(Services &services, const native::Binary &binary)
 NativeLibrary::~NativeLibrary() = default;
 
 Error NativeLibrary::load() {
+  const StringMap<void *> &libraryCalls = findLibraryCalls();
   std::optional<Error> outcome;
   // As one job, it can't be cut short by a fork.
-  services.worker.run([&] { outcome = loaded ? Error::success() : link(); });
+  services.worker.run([&] { outcome = loaded ? Error::success() : link(libraryCalls); });
   if (*outcome)
     image.close();
   return std::move(*outcome);
 }
 
-Error NativeLibrary::link() {
+Error NativeLibrary::link(const StringMap<void *> &libraryCalls) {
   if (image.hasOwnUnwinder)
     return createStringError("it has its own copy of the unwinder, as from -static-libgcc");
   LibraryInputs inputs;
+  inputs.hostSymbols = libraryCalls;
   if (Error error = image.unpackUnits().moveInto(inputs.units))
     return error;
   program = new Program(services, inputs, cpu);
   owner = std::make_unique<Library>(services, std::unique_ptr<Program>(program));
   if (Error error = readNativeSymbols(program->compiler, image, cpu.model).moveInto(functions))
     return error;
+  // A unit may declare one of them, and yet not use it.
+  for (const auto &[name, address] : libraryCalls)
+    if (Symbol *symbol = program->sources.table.find(name); symbol && !symbol->address)
+      symbol->address = address;
   const void *place = image.definitions.empty() ? nullptr : image.definitions.front().address;
-  if (Error error = Arena::create(services.codeBudget, Arena::programCapacity, place)
-                        .moveInto(program->arena))
+  if (Error error = Arena::create(services.codeBudget, capacity, place).moveInto(program->arena))
     return error;
   if (Error error = createStubs())
     return error;
-  if (Error error = program->createLinker(/*seesProcess=*/true))
+  if (Error error = program->createLinker(Program::Process::Nothing))
     return error;
   program->createTiers(program->hashUnits());
   program->sources.indexAddresses();
@@ -102,12 +110,15 @@ void NativeLibrary::retire() {
     program->retire();
 }
 
-bool NativeLibrary::isOpen(size_t site) const {
+Survey::Status NativeLibrary::statusOf(size_t site) const {
+  using enum Survey::Status;
   const Symbol *function = functions[site];
   if (!function || failed.contains(function))
-    return false;
+    return Closed;
   const FunctionState *state = function->state;
-  return !state || program->tiers->canImprove(*state);
+  if (state && state->isQueued)
+    return Queued;
+  return !state || program->tiers->canImprove(*state) ? Open : Closed;
 }
 
 bool NativeLibrary::start(Symbol &function) {
@@ -144,7 +155,7 @@ std::optional<Clock::duration> NativeLibrary::step() {
     // Started by a hook, it would keep the host waiting.
     services.scheduler.start();
     for (const auto &[site, work, workPerPass, isHot] :
-         survey.step([&](size_t site) { return isOpen(site); })) {
+         survey.step([&](size_t site) { return statusOf(site); })) {
       Symbol &function = *functions[site];
       if (isHot)
         profile(function, function.address ? workPerPass : 0);

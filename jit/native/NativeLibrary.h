@@ -33,10 +33,10 @@ public:
   const std::string &path() const { return image.path; }
 
 private:
-  llvm::Error link();
+  llvm::Error link(const llvm::StringMap<void *> &libraryCalls);
   llvm::Error createStubs();
   void redirectAtOnce();
-  bool isOpen(size_t site) const;
+  Survey::Status statusOf(size_t site) const;
   bool start(Symbol &function);
   void profile(Symbol &function, uint64_t workPerCall);
 

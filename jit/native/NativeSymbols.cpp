@@ -76,23 +76,20 @@ private:
   }
 
   Error placeReferences() {
+    DenseMap<const Symbol *, void *> callTargets;
     for (const Image::Reference &reference : image.references) {
       Symbol &symbol = symbolOf(reference.unit, reference.global);
-      if (reference.isOnlyForCalls) {
-        if (!hasTrueAddress.contains(&symbol))
-          symbol.address = reference.address;
-        continue;
-      }
-      if (!hasTrueAddress.insert(&symbol).second && symbol.address != reference.address)
-        return createStringError("its files disagree on the address of '" + demangle(symbol.name) +
-                                 "'");
-      symbol.address = reference.address;
+      auto &known = reference.isOnlyForCalls ? callTargets : trueAddresses;
+      if (known.try_emplace(&symbol, reference.address).first->second != reference.address)
+        return createStringError("its files disagree on where '" + demangle(symbol.name) +
+                                 "' is, as after --wrap");
+      symbol.address = trueAddresses.lookup_or(&symbol, reference.address);
     }
     return Error::success();
   }
 
   bool isElsewhere(const Symbol &symbol, const void *address) const {
-    return hasTrueAddress.contains(&symbol) && symbol.address != address;
+    return trueAddresses.contains(&symbol) && trueAddresses.lookup(&symbol) != address;
   }
 
   std::vector<Symbol *> placeDefinitions() {
@@ -160,8 +157,8 @@ private:
   /// These have an element for each unit.
   std::vector<Module *> modules;
   std::vector<std::vector<GlobalValue *>> globals;
-  /// Not just an address to call.
-  DenseSet<const Symbol *> hasTrueAddress;
+  /// Not those that are good only for calls.
+  DenseMap<const Symbol *, void *> trueAddresses;
   DenseSet<const Symbol *> own, equivalent;
 };
 

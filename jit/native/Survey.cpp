@@ -30,7 +30,7 @@ Clock::duration Survey::wait() const {
   return isCounting ? std::clamp((now - countBegan) / 2, shortestWait, rest) : rest;
 }
 
-std::vector<Survey::Finding> Survey::step(function_ref<bool(size_t)> isOpen) {
+std::vector<Survey::Finding> Survey::step(StatusOf statusOf) {
   const Clock::time_point now = Clock::now();
   if (!isCounting) {
     image.setCounting(isCounting = true);
@@ -56,7 +56,7 @@ std::vector<Survey::Finding> Survey::step(function_ref<bool(size_t)> isOpen) {
   auto cost = [&](const Finding &finding) {
     return hotWork + hotWorkPerInstruction * image.sites[finding.site].size;
   };
-  std::vector<Finding> findings = choose(counts, isOpen);
+  std::vector<Finding> findings = choose(counts, statusOf);
   for (Finding &finding : findings) {
     finding.work = uint64_t(double(finding.work) * scale);
     heat[finding.site] += double(finding.work);
@@ -68,8 +68,7 @@ std::vector<Survey::Finding> Survey::step(function_ref<bool(size_t)> isOpen) {
   return findings;
 }
 
-std::vector<Survey::Finding> Survey::choose(ArrayRef<uint32_t> counts,
-                                            function_ref<bool(size_t)> isOpen) const {
+std::vector<Survey::Finding> Survey::choose(ArrayRef<uint32_t> counts, StatusOf statusOf) const {
   std::vector<Finding> findings;
   for (const Image::Definition &function : image.definitions) {
     if (none_of(counts.slice(function.firstSite, function.siteCount), identity()))
@@ -77,13 +76,17 @@ std::vector<Survey::Finding> Survey::choose(ArrayRef<uint32_t> counts,
     SmallVector<SiteActivity> activity;
     for (size_t index : seq(function.firstSite, function.firstSite + function.siteCount)) {
       const Image::Site &site = image.sites[index];
-      activity.push_back(
-          {site.parent, counts[index], uint64_t(counts[index]) * site.weight, isOpen(index)});
+      activity.push_back({site.parent, counts[index], uint64_t(counts[index]) * site.weight,
+                          statusOf(index) != Status::Closed});
     }
     // One call in so short a time is a sign of others.
     activity.front().passes += activity.front().passes == 1;
     addInnerWork(activity);
-    if (const std::optional<size_t> site = chooseSite(activity)) {
+    if (std::optional<size_t> site = chooseSite(activity)) {
+      // A site's count stops while it is profiled, which makes those inside it look better.
+      for (size_t outer = *site; outer;)
+        if (outer = activity[outer].parent; statusOf(function.firstSite + outer) == Status::Queued)
+          site = outer;
       const SiteActivity &chosen = activity[*site];
       findings.push_back({function.firstSite + *site, chosen.work,
                           chosen.work / std::max<uint64_t>(1, chosen.passes), false});

@@ -8,6 +8,9 @@ namespace hone::jit {
 
 class Survey {
 public:
+  enum class Status { Closed, Open, Queued };
+  using StatusOf = llvm::function_ref<Status(size_t site)>;
+
   struct Finding {
     size_t site;
     /// An estimate for all the time since the last findings.
@@ -21,15 +24,14 @@ public:
   explicit Survey(Image &image) : image(image), heat(image.sites.size()) {}
 
   /// Starts or ends a count. At its end, it gives the site that would take over most of each
-  /// function's work, among those for which `isOpen` holds, the most rewarding first.
-  std::vector<Finding> step(llvm::function_ref<bool(size_t site)> isOpen);
+  /// function's work, among those that aren't closed, the most rewarding first.
+  std::vector<Finding> step(StatusOf statusOf);
 
   /// Until the next step.
   Clock::duration wait() const;
 
 private:
-  std::vector<Finding> choose(llvm::ArrayRef<uint32_t> counts,
-                              llvm::function_ref<bool(size_t site)> isOpen) const;
+  std::vector<Finding> choose(llvm::ArrayRef<uint32_t> counts, StatusOf statusOf) const;
 
   Image &image;
   const Clock::time_point began = Clock::now();

@@ -5,6 +5,7 @@
 #include "passes/native/Gates.h"
 #include "passes/native/Movable.h"
 #include "passes/native/Notes.h"
+#include "passes/native/References.h"
 #include "passes/native/Registration.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -19,10 +20,8 @@ using namespace llvm;
 namespace hone::passes {
 namespace {
 
-using native::Reference;
-
-/// A guard on a pointer to a constant's start is sound only if that can't be the end of another
-/// object, so a table whose address gets around is given a gap before it.
+/// A guard on a pointer to a constant's start or end is sound only if that can't be meant for
+/// another object, so a table whose address gets around is given a gap on each side.
 bool needsGap(const GlobalObject &object) {
   return isa<GlobalVariable>(object) && object.hasLocalLinkage() && !object.hasComdat() &&
          !object.hasGlobalUnnamedAddr() && !object.getParent()->getNamedGlobal("llvm.used") &&
@@ -33,7 +32,8 @@ void addGap(GlobalVariable &variable, GlobalVariable &note) {
   const Align alignment = variable.getDataLayout().getPreferredAlign(&variable);
   Constant *gap = Constant::getNullValue(
       ArrayType::get(Type::getInt8Ty(variable.getContext()), alignment.value()));
-  Constant *contents = ConstantStruct::getAnon({gap, variable.getInitializer()}, /*Packed=*/true);
+  Constant *contents =
+      ConstantStruct::getAnon({gap, variable.getInitializer(), gap}, /*Packed=*/true);
   auto *padded = new GlobalVariable(*variable.getParent(), contents->getType(), /*isConstant=*/true,
                                     GlobalValue::InternalLinkage, contents);
   padded->takeName(&variable);
@@ -131,48 +131,11 @@ private:
     unit = &words.define(module, "hone.unit");
   }
 
-  /// Each kind asks of the linker only what the native code does, so it runs no resolver again,
-  /// and binds no symbol sooner.
-  static void addReference(Words &words, uint32_t number, GlobalValue &global, bool isOnlyCalled) {
-    words.add(number);
-    auto *function = dyn_cast<Function>(&global);
-    if (global.isDSOLocal() && !global.hasExternalWeakLinkage() &&
-        !(isOnlyCalled && global.isDeclaration())) {
-      words.add(uint32_t(isOnlyCalled && isa<GlobalIFunc>(global) ? Reference::Kind::Call
-                                                                  : Reference::Kind::Direct));
-      words.add(global);
-    } else if (isOnlyCalled && !global.hasExternalWeakLinkage() &&
-               global.getValueType()->isFunctionTy() &&
-               !(function && function->hasFnAttribute(Attribute::NonLazyBind))) {
-      words.add(uint32_t(Reference::Kind::Call));
-      words.add(*DSOLocalEquivalent::get(&global));
-    } else {
-      words.add(uint32_t(Reference::Kind::Indirect));
-      words.addIndirect(global);
-    }
-  }
-
-  /// Another file may take over an exported name. The JIT has to know, before it inlines.
-  static void addExportedNames(GlobalValue &global, SmallVectorImpl<CarriedModule::Reference> &to) {
-    if (!global.isDSOLocal())
-      to.push_back({&global, /*isOnlyCalled=*/false});
-    for (User *user : global.users())
-      // Clang's own resolvers have no effects, so one more run does no harm.
-      if (isa<GlobalAlias>(user) ||
-          (isa<GlobalIFunc>(user) && global.getName().ends_with(".resolver")))
-        addExportedNames(cast<GlobalValue>(*user), to);
-  }
-
-  /// Its own address, whatever the dynamic linker makes of its name.
-  static Constant &ownAddress(GlobalObject &object) {
-    if (object.isDSOLocal())
-      return object;
-    return *GlobalAlias::create(GlobalValue::PrivateLinkage, "hone.own", &object);
-  }
-
   GlobalVariable &describe(GlobalObject &object, const CarriedModule &carried) {
-    SmallVector<CarriedModule::Reference> references = carried.referencesOf(object);
-    addExportedNames(object, references);
+    References references;
+    for (auto [global, isOnlyCalled] : carried.referencesOf(object))
+      references.addUse(*global, isOnlyCalled);
+    references.addNamesOf(object);
     SmallVector<native::Site> sites;
     EntryOffsets offsets;
     if (auto found = gated.find(&object); found != gated.end()) {
@@ -188,14 +151,17 @@ private:
     words.add(carried.numberOf(object));
     words.add(ownAddress(object));
     for (uint32_t word : {uint32_t(offsets.body), uint32_t(offsets.countedBody), uint32_t(hasGap),
-                          nextSite, uint32_t(sites.size()), uint32_t(references.size())})
+                          nextSite, uint32_t(sites.size()), uint32_t(references.all.size())})
       words.add(word);
     nextSite += sites.size();
     for (const native::Site &site : sites)
       for (uint32_t word : {site.parent, site.weight, site.global, site.size})
         words.add(word);
-    for (auto [global, isOnlyCalled] : references)
-      addReference(words, carried.numberOf(*global), *global, isOnlyCalled);
+    for (auto [global, kind, target] : references.all) {
+      words.add(carried.numberOf(*global));
+      words.add(uint32_t(kind));
+      words.add(*target);
+    }
     return words.defineNote(native::NoteKind::Definition, object);
   }
 

@@ -96,7 +96,7 @@ struct Definition {
   Offset<char> address;
   /// From `address`: the code after the gate, and the code that counts a call and then runs that.
   int32_t body, countedBody;
-  /// Whether no other object ends where this one starts.
+  /// Whether no other object touches it, at either end.
   uint32_t isIsolated;
   uint32_t firstSite, siteCount, referenceCount;
 

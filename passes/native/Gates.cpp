@@ -1,5 +1,6 @@
 #include "passes/native/Gates.h"
 
+#include "passes/Prepare.h"
 #include "passes/Resumption.h"
 #include "passes/native/Format.h"
 
@@ -205,8 +206,9 @@ FunctionGates::FunctionGates(Function &function, FunctionAnalysisManager &analys
   continuations.resize(loops.size());
   tripCounts.resize(loops.size());
 
-  // After `setjmp` returns again, no value may have moved to another place.
-  const bool canLeave = !function.callsFunctionThatReturnsTwice();
+  // After `setjmp` returns again, no value may have moved to another place. The way out of a loop
+  // also makes the frame larger, which recursion would multiply.
+  const bool canLeave = !function.callsFunctionThatReturnsTwice() && !callsItself(function);
   for (size_t index = loops.size(); index--;) {
     Loop &loop = *loops[index];
     const bool isSimple = loop.getLoopPreheader() && loop.getLoopLatch();

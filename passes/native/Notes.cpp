@@ -24,14 +24,6 @@ void tieNote(GlobalVariable &note, GlobalObject &owner) {
                    MDNode::get(owner.getContext(), ValueAsMetadata::get(&owner)));
 }
 
-void Words::addIndirect(GlobalValue &target) {
-  // The code generator replaces a word of this form with the linker's own.
-  auto *word = new GlobalVariable(*target.getParent(), target.getType(), /*isConstant=*/true,
-                                  GlobalValue::PrivateLinkage, &target, "hone.address");
-  word->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
-  add(*word);
-}
-
 GlobalVariable &Words::define(Module &module, StringRef name) const {
   Type *word = Type::getInt32Ty(module.getContext());
   ArrayType *type = ArrayType::get(word, words.size());

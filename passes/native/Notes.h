@@ -25,8 +25,6 @@ public:
   void add(uint32_t value) { words.emplace_back(value); }
   /// Adds a `native::Offset`.
   void add(llvm::Constant &target) { words.emplace_back(&target); }
-  /// Adds one to a word that holds a global's address: its entry in the global offset table.
-  void addIndirect(llvm::GlobalValue &target);
 
   llvm::GlobalVariable &define(llvm::Module &module, llvm::StringRef name) const;
 

@@ -1,6 +1,7 @@
 #include "passes/native/Registration.h"
 
 #include "passes/native/Notes.h"
+#include "passes/native/References.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -75,7 +76,7 @@ public:
     appendToGlobalCtors(module, &function, defaultPriority, &function);
 
     Words unwinder;
-    unwinder.addIndirect(declareWeak(module, "_Unwind_Resume"));
+    unwinder.add(addressWord(declareWeak(module, "_Unwind_Resume")));
     appendToCompilerUsed(module, &unwinder.defineNote(native::NoteKind::Unwinder, function));
   }
 

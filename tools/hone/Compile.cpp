@@ -2,6 +2,7 @@
 #include "Commands.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <filesystem>
 #include <string>
@@ -50,8 +51,10 @@ void compile(Words words, bool isCxx) {
     arguments.insert(arguments.end(), flags);
     arguments.emplace_back("--end-no-unused-arguments");
   };
-  // IR that is asked for is the program's alone. Reports call values by their names.
-  if (find("-emit-llvm") == words.end())
+  // IR that is asked for is the program's alone, and GNU as can't assemble the notes. Reports call
+  // values by their names.
+  if (std::ranges::none_of(std::array{"-emit-llvm", "-fno-integrated-as", "-no-integrated-as"},
+                           [&](const char *flag) { return find(flag) != words.end(); }))
     addQuietly({"-fpass-plugin=" + findPlugin().string(), "-fno-discard-value-names"});
   addQuietly({"-O2"});
   const auto files = find("--");

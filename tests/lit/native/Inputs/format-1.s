@@ -465,7 +465,7 @@ rounds:
 	.p2align	2, 0x0
 .Lhone.note:
 	.long	5
-	.long	120
+	.long	132
 	.long	1
 	.long	1701736296
 	.long	0
@@ -478,7 +478,7 @@ rounds:
 	.long	0
 	.long	0
 	.long	2
-	.long	4
+	.long	5
 	.long	0
 	.long	12
 	.long	0
@@ -497,29 +497,32 @@ rounds:
 	.long	1
 	.long	settled@GOTPCREL+0
 	.long	0
+	.long	2
+	.long	sumResidues@PLT-.Lhone.note-136
+	.long	0
 	.long	1
 	.long	sumResidues@GOTPCREL+0
-	.size	.Lhone.note, 140
+	.size	.Lhone.note, 152
 
 	.type	.Lhone.note.7,@object
 	.section	.note.hone,"ao",@note,spin,unique,2
 	.p2align	2, 0x0
 .Lhone.note.7:
 	.long	5
-	.long	148
+	.long	160
 	.long	1
 	.long	1701736296
 	.long	0
 	.long	0
 	.long	.Lhone.unit-.Lhone.note.7-24
 	.long	2
-	.long	.Lhone.own.4-.Lhone.note.7-32
+	.long	.Lhone.own.6-.Lhone.note.7-32
 	.long	9
 	.long	4294967288
 	.long	0
 	.long	2
 	.long	3
-	.long	5
+	.long	6
 	.long	0
 	.long	19
 	.long	2
@@ -545,9 +548,12 @@ rounds:
 	.long	0
 	.long	offsets-.Lhone.note.7-152
 	.long	2
+	.long	2
+	.long	spin@PLT-.Lhone.note.7-164
+	.long	2
 	.long	1
 	.long	spin@GOTPCREL+0
-	.size	.Lhone.note.7, 168
+	.size	.Lhone.note.7, 180
 
 	.hidden	hone.detacher.1
 	.type	hone.detacher.1,@object
@@ -596,8 +602,8 @@ hone.detacher.1:
 	.hidden	hone.shadow
 	.type	.Lhone.own,@function
 .Lhone.own = sumResidues
-	.type	.Lhone.own.4,@function
-.Lhone.own.4 = spin
+	.type	.Lhone.own.6,@function
+.Lhone.own.6 = spin
 	.weak	hone.allocator
 	.weak	hone.shadow
 	.weak	getauxval
@@ -609,6 +615,8 @@ hone.detacher.1:
 	.section	".note.GNU-stack","",@progbits
 	.addrsig
 	.addrsig_sym .Lrounds.address
+	.addrsig_sym sumResidues
+	.addrsig_sym spin
 	.addrsig_sym hone.allocator
 	.addrsig_sym hone.shadow
 	.addrsig_sym hone.attach.1
@@ -630,4 +638,4 @@ hone.detacher.1:
 	.addrsig_sym hone.detacher.1
 	.addrsig_sym .Lhone.note.11
 	.addrsig_sym .Lhone.own
-	.addrsig_sym .Lhone.own.4
+	.addrsig_sym .Lhone.own.6
