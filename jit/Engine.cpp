@@ -32,7 +32,7 @@ public:
   static void before() {
     if (depth++)
       return;
-    uninterrupted.emplace();
+    uninterrupted = new (storage) Uninterrupted;
     mutex.lock();
     for (Services *services : engines) {
       services->requests.beforeFork();
@@ -51,7 +51,7 @@ public:
       services->requests.afterFork();
     }
     mutex.unlock();
-    uninterrupted.reset();
+    std::destroy_at(uninterrupted);
     errno = forkError;
   }
 
@@ -59,7 +59,9 @@ private:
   static inline thread_local unsigned depth = 0;
   static inline std::mutex mutex;
   static inline std::vector<Services *> engines;
-  static inline thread_local std::optional<Uninterrupted> uninterrupted;
+  /// To register a thread's destructor, glibc would take the dynamic linker's lock.
+  alignas(Uninterrupted) static inline thread_local std::byte storage[sizeof(Uninterrupted)];
+  static inline thread_local Uninterrupted *uninterrupted = nullptr;
 };
 
 } // namespace

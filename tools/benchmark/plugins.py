@@ -53,12 +53,13 @@ def _compare_documents(bench: Bench, plugin: Path) -> list[Word]:
     """Each of 400 texts of 2,000 letters against each other."""
     generator = random.Random(1)
     texts = (generator.randbytes(1000).hex() for _ in range(400))
+    rows = int(400 * Fraction(bench.scale))
     script = bench.scratch / "query.sql"
     script.write_text(
         "CREATE TABLE texts(body);\n"
         + "".join(f"INSERT INTO texts VALUES('{text}');\n" for text in texts)
         + "SELECT sum(similarity(minhash(one.body, 5, 100), minhash(other.body, 5, 100)))"
-        f" FROM texts AS one, texts AS other WHERE one.rowid <= {float(400 * Fraction(bench.scale))};\n"
+        f" FROM texts AS one, texts AS other WHERE one.rowid <= {rows};\n"
     )
     return ["sqlite3", ":memory:", f'.load "{plugin}"', f'.read "{script}"']
 
