@@ -134,7 +134,10 @@ Expected<Module &> UnitReader::open(unsigned index) {
   return *unit.module;
 }
 
-void UnitReader::close(unsigned unit) { units[unit] = {}; }
+void UnitReader::close(unsigned unit) {
+  if (unit < units.size())
+    units[unit] = {};
+}
 
 Error UnitReader::materialize(Function &function) {
   Error error = function.materialize();

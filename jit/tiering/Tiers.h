@@ -25,6 +25,10 @@ public:
   /// On the worker, with the scheduler paused: forgets a function's code and profile. The caller
   /// resets its slot.
   void discard(Symbol &function);
+  /// Lists functions for the scheduler to compile ahead.
+  void expect(llvm::ArrayRef<const Symbol *> functions) { lookahead.expect(functions); }
+  /// Use it only while the scheduler is paused.
+  Compiler &backgroundCompiler() { return background; }
 
   bool hasCachedVersions(const Symbol &function) const;
   /// Whether another compile could give its entry better code.

@@ -5,6 +5,7 @@
 #include "jit/Threads.h"
 #include "jit/compile/UnitReader.h"
 #include "jit/link/ThreadLocalStorage.h"
+#include "jit/tiering/Policy.h"
 
 #include "llvm/IR/Constants.h"
 
@@ -117,7 +118,8 @@ Expected<Workspace::Change> Workspace::add(std::vector<std::unique_ptr<MemoryBuf
       return unread;
     // An open unit takes far more memory than its bitcode, and an old one is seldom read again.
     for (; firstOpenUnit + recentUnits < firstUnit; ++firstOpenUnit)
-      grown->compiler.reader().close(firstOpenUnit);
+      for (Compiler *compiler : {&grown->compiler, &grown->tiers->backgroundCompiler()})
+        compiler->reader().close(firstOpenUnit);
     append_range(symbols, make_first_range(change));
     for (Symbol *symbol : symbols)
       if (Error error = place(*symbol))
@@ -157,6 +159,21 @@ void Workspace::onOffer(Change &change, Symbol &symbol, Strength strength) {
   static_cast<Definition &>(symbol) = declarationOf(symbol);
   symbol.slot = nullptr;
   ++symbol.revision;
+}
+
+void Workspace::compileAhead(const Change &change) {
+  /// A file's worth would mostly be compiled in vain.
+  constexpr size_t mostFunctions = 8;
+  Services &services = grown->services;
+  SmallVector<const Symbol *> functions;
+  for (const Symbol *symbol : make_first_range(change))
+    if (symbol->kind == Kind::Function && symbol->strength == Strength::Strong)
+      functions.push_back(symbol);
+  if (functions.empty() || functions.size() > mostFunctions || !hasSpareCore() ||
+      !services.options.backgroundThreads || services.options.tiering == Tiering::Optimized)
+    return;
+  grown->tiers->expect(functions);
+  services.scheduler.lookAhead(*grown->tiers);
 }
 
 void Workspace::undo(const Change &change) {

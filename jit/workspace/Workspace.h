@@ -26,6 +26,9 @@ public:
   /// nothing has changed.
   llvm::Expected<Change> add(std::vector<std::unique_ptr<llvm::MemoryBuffer>> units);
 
+  /// Has a spare core compile a change's strong functions, ahead of their first calls.
+  void compileAhead(const Change &change);
+
   /// Takes back a change's strong definitions, once later changes have been taken back. Its weak
   /// ones stay, since any unit would define those alike.
   void undo(const Change &change);

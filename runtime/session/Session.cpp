@@ -172,6 +172,9 @@ Expected<CompiledInput> Session::add(Kind kind, StringRef name, StringRef text) 
   if (!compiled->units.empty())
     if (Error error = workspace().add(std::move(compiled->units)).moveInto(step.change))
       return joinErrors(std::move(error), compiler->undo());
+  // What has just been defined is likely to be called next.
+  if (compiled->entries.empty())
+    workspace().compileAhead(step.change);
   for (const std::string &entry : compiled->entries)
     step.entries.push_back(reinterpret_cast<void (*)()>(workspace().find(entry)));
   for (const std::string &handle : compiled->destructorHandles)

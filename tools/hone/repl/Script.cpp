@@ -19,13 +19,11 @@ public:
       fill();
     if (next == buffer.size())
       return Status::End;
-    const size_t end = std::min(buffer.find('\n', next), buffer.size());
+    const size_t end = std::min(findLineEnd(), buffer.size());
     line = buffer.substr(next, end - next);
-    next = std::min(end + 1, buffer.size());
+    next = std::min(end + (buffer.compare(end, 2, "\r\n") == 0 ? 2 : 1), buffer.size());
     if (constexpr std::string_view byteOrderMark = "\xef\xbb\xbf"; line.starts_with(byteOrderMark))
       line.erase(0, byteOrderMark.size());
-    if (line.ends_with('\r'))
-      line.pop_back();
     return Status::Line;
   }
 
@@ -36,7 +34,13 @@ public:
   }
 
 private:
-  bool hasLine() const { return buffer.find('\n', next) != std::string::npos; }
+  size_t findLineEnd() const { return buffer.find_first_of("\r\n", next); }
+
+  /// A last carriage return may be half of a line's end.
+  bool hasLine() const {
+    const size_t end = findLineEnd();
+    return end != std::string::npos && (buffer[end] == '\n' || end + 1 < buffer.size());
+  }
 
   void fill() {
     buffer.erase(0, std::exchange(next, 0));
