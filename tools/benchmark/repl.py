@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from tools.benchmark.bench import Bench, progress
 from tools.benchmark.table import Ratio, Table, duration
-from tools.harness.process import Failure, Word, run
+from tools.harness.process import Failure, Outcome, Word, run
 
 _SCRIPTS = {
     "standard_headers": [
@@ -51,7 +51,9 @@ def repl(bench: Bench) -> Table:
         piped: list[Word] = ["sh", "-c", 'exec "$@" < "$0"', script]
         found = run([bench.clang, "-print-prog-name=clang-repl"]).require_success()
         peer = bench.command([*piped, found.outcome.output.strip()])
-        own = bench.command([*piped, bench.hone, "repl", "--no-cache"], peer.outcome)
+        # clang-repl ends with a blank line.
+        wanted = Outcome(peer.outcome.output.strip() + "\n")
+        own = bench.command([*piped, bench.hone, "repl", "--no-cache"], wanted)
         table.rows.append(
             {
                 "Session": name,
