@@ -140,29 +140,43 @@ void NativeLibrary::profile(Symbol &function, uint64_t workPerCall) {
   function.nativeTier->beginProfile(state.baselineEntry);
 }
 
+std::vector<Survey::Finding> NativeLibrary::look() {
+  // A daemon is killed, and never gets to its destructors.
+  if (const Clock::time_point now = Clock::now(); now - lastSaved > savingInterval) {
+    lastSaved = now;
+    program->saveToCache();
+  }
+  // Started by a hook, it would keep the host waiting.
+  services.scheduler.start();
+  return survey.step([&](size_t site) { return statusOf(site); });
+}
+
 std::optional<Clock::duration> NativeLibrary::step() {
   if (!loaded || services.options.tiering == Tiering::Stress ||
       services.options.tiering == Tiering::Baseline)
     return std::nullopt;
+  std::vector<Survey::Finding> findings;
   services.worker.run([&] {
-    if (isRetired)
-      return;
-    // A daemon is killed, and never gets to its destructors.
-    if (const Clock::time_point now = Clock::now(); now - lastSaved > savingInterval) {
-      lastSaved = now;
-      program->saveToCache();
-    }
-    // Started by a hook, it would keep the host waiting.
-    services.scheduler.start();
-    for (const auto &[site, work, workPerPass, isHot] :
-         survey.step([&](size_t site) { return statusOf(site); })) {
+    if (!isRetired)
+      findings = look();
+  });
+  // With both at work, one would take a core from the host.
+  const bool takesTurns = any_of(findings, [&](const Survey::Finding &finding) {
+    return finding.isHot && !functions[finding.site]->state;
+  });
+  if (takesTurns)
+    services.scheduler.pause();
+  services.worker.run([&] {
+    for (const auto &[site, work, workPerPass, isHot] : findings) {
       Symbol &function = *functions[site];
-      if (isHot)
+      if (isHot && !isRetired)
         profile(function, function.address ? workPerPass : 0);
       if (FunctionState *state = function.state)
         state->nativeWork += work;
     }
   });
+  if (takesTurns)
+    services.scheduler.resume();
   return survey.wait();
 }
 

@@ -37,6 +37,7 @@ private:
   llvm::Error createStubs();
   void redirectAtOnce();
   Survey::Status statusOf(size_t site) const;
+  std::vector<Survey::Finding> look();
   bool start(Symbol &function);
   void profile(Symbol &function, uint64_t workPerCall);
 
