@@ -102,6 +102,10 @@ bool Redefinitions::removeBody(NamedDecl &declaration) {
       definition->getDeclaredReturnType()->getContainedDeducedType() ||
       (!definition->isExternallyVisible() && !definition->isCXXClassMember()))
     return false;
+  // With nothing to keep, hiding it is better: Sema often walks all of a function's declarations.
+  if (llvm::hasSingleElement(definition->redecls()) && !definition->isCXXClassMember() &&
+      !definition->isConstexpr() && !definition->isExternC())
+    return false;
   inputs.back().bodies.emplace_back(definition, definition->getBody());
   definition->setBody(nullptr);
   onceDefined.insert(definition->getCanonicalDecl());
