@@ -6,6 +6,7 @@
 #include <atomic>
 #include <csignal>
 #include <cstdio>
+#include <deque>
 #include <unistd.h>
 
 namespace hone::command {
@@ -44,8 +45,17 @@ bool startsWithWord(std::string_view text, std::string_view word) {
                                     !(std::isalnum(text[word.size()]) || text[word.size()] == '_'));
 }
 
-/// Whether `next` can only be meant to go on from `line`, which may be complete without it.
-bool continues(std::string_view line, std::string_view next) {
+bool isBlankOrComment(std::string_view line) {
+  line = trim(line);
+  return line.empty() || line.starts_with("//") ||
+         (line.starts_with("/*") && line.find("*/", 2) == line.size() - 2);
+}
+
+size_t indentOf(std::string_view text) { return text.find_first_not_of(" \t"); }
+
+/// Whether `next` can only be meant to go on from `line`, which may be complete without it, and is
+/// the last of `input`.
+bool continues(std::string_view input, std::string_view line, std::string_view next) {
   line = trim(line.substr(0, line.rfind(" //")));
   const std::string_view start = trim(next);
   if (startsWithWord(start, "else") || startsWithWord(start, "catch"))
@@ -53,6 +63,10 @@ bool continues(std::string_view line, std::string_view next) {
   if (line.empty() || line.starts_with('#') || line.starts_with("//") || line.ends_with(';') ||
       isPromptCommand(next.substr(0, 1)))
     return false;
+  // These could start an input of their own, so it takes an indent to tell.
+  if (indentOf(next) > indentOf(input) && !line.ends_with('}') &&
+      start.find_first_of("\"+-*/&([") == 0)
+    return true;
   constexpr std::string_view operators[] = {"<", ">",  "->", "?", ": ", "&&", "|",  "^",  "%",
                                             "=", "!=", ",",  ";", "+ ", "- ", "* ", "/ ", "& "};
   return (start.size() > 1 && start[0] == '.' && !std::isdigit(start[1])) ||
@@ -83,10 +97,22 @@ public:
 
 private:
   LineSource::Status read(std::string &line) {
-    if (!ahead)
+    if (ahead.empty())
       return source.read(line, !unfinished.empty());
-    line = *std::exchange(ahead, std::nullopt);
+    line = std::move(ahead.front());
+    ahead.pop_front();
     return LineSource::Status::Line;
+  }
+
+  /// Returns whether the next line of code has arrived, which is then the last of `ahead`.
+  bool lookAhead() {
+    while (ahead.empty() || isBlankOrComment(ahead.back())) {
+      std::string next;
+      if (!source.hasMore() || source.read(next, true) != LineSource::Status::Line)
+        return false;
+      ahead.push_back(std::move(next));
+    }
+    return true;
   }
 
   void take(const std::string &line) {
@@ -102,12 +128,10 @@ private:
       throw std::runtime_error("the line has a null character");
     }
     unfinished += line + '\n';
-    if (std::string next; source.hasMore() && source.read(next, true) == LineSource::Status::Line) {
-      ahead = std::move(next);
-      if (continues(line, *ahead))
-        return;
-    }
-    evaluate();
+    if (!lookAhead() || !continues(unfinished, line, ahead.back()))
+      return evaluate();
+    for (; ahead.size() > 1; ahead.pop_front())
+      unfinished += ahead.front() + '\n';
   }
 
   void evaluate() {
@@ -150,8 +174,8 @@ private:
 
   Session &session;
   LineSource &source;
-  /// A line that has been read, but not taken.
-  std::optional<std::string> ahead;
+  /// Lines that have been read, but not taken.
+  std::deque<std::string> ahead;
   std::string unfinished;
   std::optional<Error> unfinishedError;
   bool hasFailed = false, hasQuit = false;
