@@ -34,10 +34,10 @@ bool canReplace(const ValueDecl &later, const ValueDecl &earlier) {
       laterFile != earlierFile && !llvm::sys::fs::equivalent(laterFile, earlierFile))
     return false;
   if (auto *variable = dyn_cast<VarDecl>(&earlier))
-    // Clang has copied a constant's value into its users.
+    // Clang has copied a constant's value, and perhaps a reference's target, into its users.
     return context.hasSameType(later.getType(), earlier.getType()) &&
-           !variable->getType().isConstant(context) && !variable->getTLSKind() &&
-           !cast<VarDecl>(later).getTLSKind();
+           !variable->getType().isConstant(context) && !variable->getType()->isReferenceType() &&
+           !variable->getTLSKind() && !cast<VarDecl>(later).getTLSKind();
   return context.hasSameFunctionTypeIgnoringExceptionSpec(later.getType(), earlier.getType());
 }
 
@@ -65,7 +65,7 @@ void Redefinitions::notePlaces(NamedDecl &declaration) {
         byPlace[parameter->getLocation()] = &declaration;
   if (auto *record = dyn_cast<CXXRecordDecl>(&declaration); record && !isInSystemHeader(*record))
     for (Decl *member : record->decls())
-      if (isa<CXXMethodDecl, CXXRecordDecl>(member) && !member->isImplicit())
+      if (isa<CXXMethodDecl, FunctionTemplateDecl, CXXRecordDecl>(member) && !member->isImplicit())
         notePlaces(cast<NamedDecl>(*member));
 }
 
@@ -95,7 +95,9 @@ bool Redefinitions::makeWay(ArrayRef<SourceLocation> conflicts) {
 }
 
 bool Redefinitions::removeBody(NamedDecl &declaration) {
-  auto *function = dyn_cast<FunctionDecl>(&declaration);
+  // A member template can't be hidden, as other templates are.
+  FunctionDecl *function = declaration.isCXXClassMember() ? declaration.getAsFunction()
+                                                          : dyn_cast<FunctionDecl>(&declaration);
   FunctionDecl *definition = function ? function->getDefinition() : nullptr;
   // A deduced type would bind the new body.
   if (!definition || !definition->getBody() || definition->isDefaulted() ||
@@ -135,8 +137,10 @@ void Redefinitions::unhide(NamedDecl &declaration) {
 void Redefinitions::rollBack() {
   for (const auto &[function, body] : inputs.back().bodies)
     function->setBody(body);
-  for (NamedDecl *declaration : reverse(inputs.back().hidden))
+  for (NamedDecl *declaration : reverse(inputs.back().hidden)) {
     unhide(*declaration);
+    templateUses.redirect(*declaration, *declaration);
+  }
   inputs.pop_back();
 }
 
@@ -153,6 +157,7 @@ SmallVector<ValueDecl *> Redefinitions::settle(const Transaction &transaction) {
   SmallVector<ValueDecl *> replacements;
   for (NamedDecl *declaration : to_vector(transaction.declared)) {
     notePlaces(*declaration);
+    templateUses.add(*declaration);
     if (auto *binding = dyn_cast<BindingDecl>(declaration)) {
       names.isolate(*binding->getDecomposedDecl());
       if (VarDecl *holder = binding->getHoldingVar())
@@ -164,6 +169,8 @@ SmallVector<ValueDecl *> Redefinitions::settle(const Transaction &transaction) {
       nameType(*declaration);
       if (auto *successor = dyn_cast<FunctionTemplateDecl>(declaration))
         replaceInstances(*successor, replacements);
+    } else if (auto *member = dyn_cast<FunctionTemplateDecl>(declaration)) {
+      instantiateAgain(*member, replacements);
     }
   }
   // Even if this input is taken back, the code generator will remember these names.
@@ -195,6 +202,8 @@ bool Redefinitions::nameValue(ValueDecl &value) {
     const auto &earlier = cast<ValueDecl>(*hidden);
     const LinkNames::Names symbols = names.symbolsOf(earlier);
     if (canReplace(value, earlier)) {
+      if (llvm::is_contained(inputs.back().hidden, hidden))
+        templateUses.redirect(earlier, value);
       names.distinguish(value, symbols);
       return true;
     }
@@ -232,8 +241,9 @@ void Redefinitions::replaceInstances(FunctionTemplateDecl &successor,
                                              earlier->getTemplateParameters(), /*Complain=*/false,
                                              Sema::TPL_TemplateMatch))
       continue;
+    templateUses.redirect(*earlier, successor);
     for (FunctionDecl *instance : earlier->specializations()) {
-      if (!instance->hasBody())
+      if (!instance->hasBody() && !templateUses.isChosen(*instance))
         continue;
       FunctionDecl *replacement = sema.InstantiateFunctionDeclaration(
           &successor, instance->getTemplateSpecializationArgs(), place);
@@ -246,6 +256,34 @@ void Redefinitions::replaceInstances(FunctionTemplateDecl &successor,
       names.bind(*replacement, names.symbolsOf(*instance));
       replacements.push_back(replacement);
     }
+  }
+}
+
+/// If a member template has been given another body, so are its instances.
+void Redefinitions::instantiateAgain(FunctionTemplateDecl &member,
+                                     SmallVectorImpl<ValueDecl *> &replacements) {
+  auto &bodies = inputs.back().bodies;
+  if (none_of(bodies, [&](const auto &removed) {
+        return declaresSameEntity(removed.first, member.getTemplatedDecl());
+      }))
+    return;
+  SmallVector<std::pair<FunctionDecl *, LinkNames::Names>> instances;
+  for (FunctionDecl *instance : member.specializations())
+    instances.emplace_back(instance, names.symbolsOf(*instance));
+  names.distinguish(member);
+  SmallVector<FunctionDecl *> stale;
+  for (const auto &[instance, symbols] : instances) {
+    names.bind(*instance, symbols);
+    if (!instance->doesThisDeclarationHaveABody() ||
+        instance->getTemplateSpecializationKind() == TSK_ExplicitSpecialization)
+      continue;
+    bodies.emplace_back(instance, instance->getBody());
+    instance->setBody(nullptr);
+    stale.push_back(instance);
+  }
+  for (FunctionDecl *instance : stale) {
+    sema.InstantiateFunctionDefinition(member.getLocation(), instance);
+    replacements.push_back(instance);
   }
 }
 

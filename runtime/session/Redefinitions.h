@@ -3,6 +3,7 @@
 
 #include "runtime/session/Journal.h"
 #include "runtime/session/LinkNames.h"
+#include "runtime/session/TemplateUses.h"
 
 namespace hone::runtime {
 
@@ -20,6 +21,9 @@ public:
 
   /// Once a failed parse has been rolled back. Returns whether another parse may do better.
   bool makeWay(llvm::ArrayRef<clang::SourceLocation> conflicts);
+
+  /// What has been hidden for the latest input.
+  llvm::ArrayRef<clang::NamedDecl *> displaced() const { return inputs.back().hidden; }
 
   /// Once a parse has succeeded: chooses the symbols of what it declared. Returns the functions and
   /// variables whose definitions replace others.
@@ -46,10 +50,13 @@ private:
   void nameType(clang::NamedDecl &declaration);
   void replaceInstances(clang::FunctionTemplateDecl &successor,
                         llvm::SmallVectorImpl<clang::ValueDecl *> &replacements);
+  void instantiateAgain(clang::FunctionTemplateDecl &member,
+                        llvm::SmallVectorImpl<clang::ValueDecl *> &replacements);
 
   clang::Sema &sema;
   LinkNames &names;
   std::vector<Input> inputs;
+  TemplateUses templateUses;
   /// What inputs have declared. A parameter's place stands for its function.
   llvm::DenseMap<clang::SourceLocation, clang::NamedDecl *> byPlace;
   /// The functions that have had a body.
