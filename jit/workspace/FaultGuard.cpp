@@ -1,6 +1,7 @@
 #include "jit/workspace/FaultGuard.h"
 
 #include "jit/SignalContext.h"
+#include "jit/workspace/LocalStatics.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -117,6 +118,8 @@ void FaultGuard::catchSignals() {
   sigaction(pollSignal, &action, &earlierActions[pollSignal]);
 }
 
+bool FaultGuard::isCatchingSignals() { return isCatching; }
+
 char *FaultGuard::stackBottom() const {
   return static_cast<char *>(memory.base()) + handlerStackSize + gapSize + reserveSize;
 }
@@ -172,6 +175,7 @@ Error FaultGuard::run(function_ref<void()> newWork) {
   const SaveAndRestore<FaultGuard *> nesting(current, this);
   work = newWork;
   cause.front() = 0;
+  const size_t earlierStatics = countOpenStatics();
   const stack_t handlerStack{memory.base(), 0, handlerStackSize};
   stack_t earlierStack;
   const bool hasHandlerStack = isCatching && sigaltstack(&handlerStack, &earlierStack) == 0;
@@ -193,6 +197,7 @@ Error FaultGuard::run(function_ref<void()> newWork) {
   if (!cause.front())
     return Error::success();
   releaseStandardStreams();
+  abortOpenStatics(earlierStatics);
   return createStringError(Twine(cause.data()));
 }
 
@@ -290,6 +295,7 @@ void FaultGuard::endProgramThread(const char *cause) {
   std::snprintf(owner->otherThreadCause.data(), sizeof(Cause), "%s", cause);
   lock.unlock();
   releaseStandardStreams();
+  abortOpenStatics(0);
   // `pthread_exit` would unwind through frames that don't expect it. The thread can still be
   // joined.
   syscall(SYS_exit, 0);

@@ -29,6 +29,7 @@ public:
 
   /// Installs the signal handlers, for good. They pass on the signals that concern no guard.
   static void catchSignals();
+  static bool isCatchingSignals();
 
   /// Runs the program's code, whose floating-point environment lasts from one call to the next. It
   /// also fails if one of the program's other threads has faulted, which ends that thread.

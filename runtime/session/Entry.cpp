@@ -94,20 +94,26 @@ bool createDestructorHandle(Module &module, StringRef name) {
   return true;
 }
 
+/// The number of a check is its place in Clang's list of them.
+static const char *describeCheck(uint64_t number) {
+  constexpr uint64_t unreachableCheck = 1, divisionCheck = 3;
+  if (number == unreachableCheck)
+    return "code that is marked unreachable was reached";
+  return number == divisionCheck ? "division by zero"
+                                 : "a function ended without returning a value";
+}
+
 void explainTraps(Module &module) {
-  // The number of a check is its place in Clang's list of them.
-  constexpr uint64_t divisionCheck = 3;
   Function *trap = Intrinsic::getDeclarationIfExists(&module, Intrinsic::ubsantrap);
   if (!trap)
     return;
   for (User *user : make_early_inc_range(trap->users())) {
     auto *call = cast<CallInst>(user);
     IRBuilder<> builder(call);
-    const bool isDivision = cast<ConstantInt>(call->getArgOperand(0))->equalsInt(divisionCheck);
+    const uint64_t check = cast<ConstantInt>(call->getArgOperand(0))->getZExtValue();
     CallInst *report = builder.CreateCall(
         module.getOrInsertFunction(failHook, builder.getVoidTy(), builder.getPtrTy()),
-        builder.CreateGlobalString(isDivision ? "division by zero"
-                                              : "a function ended without returning a value"));
+        builder.CreateGlobalString(describeCheck(check)));
     for (auto kind : {Attribute::NoReturn, Attribute::NoUnwind, Attribute::Cold})
       report->addFnAttr(kind);
     call->eraseFromParent();

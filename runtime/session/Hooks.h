@@ -15,6 +15,8 @@ inline constexpr llvm::StringLiteral failHook = "__hone_fail";
 /// `void (void (*)())`: calls a function, and catches what it throws. The prelude defines it if the
 /// language has exceptions.
 inline constexpr llvm::StringLiteral catchingRunner = "__hone_run";
+/// An `ExceptionLibrary`, which the prelude defines along with it.
+inline constexpr llvm::StringLiteral exceptionLibraryName = "__hone_exception_library";
 
 /// Source that comes before the first input.
 extern const llvm::StringLiteral prelude;

@@ -39,7 +39,8 @@ constexpr llvm::StringLiteral mainFile = "<session>";
 constexpr const char *sessionFlags[] = {"-fno-delete-null-pointer-checks",
                                         "-fno-finite-loops",
                                         "-fno-optimize-sibling-calls",
-                                        "-fsanitize=integer-divide-by-zero,return",
+                                        "-fstack-clash-protection",
+                                        "-fsanitize=integer-divide-by-zero,return,unreachable",
                                         "-fsanitize-trap=all",
                                         "-fno-sanitize-ignorelist",
                                         "-fno-discard-value-names",
@@ -256,7 +257,7 @@ private:
       verdict = {};
       const FileID source = addSource(kind, name, text);
       journal->begin(sema().SourceMgr.getLocForStartOfFile(source));
-      InputParser::Result result = parser->parse(source, goal);
+      InputParser::Result result = parser->parse(source, goal, redefinitions->displaced());
       if (!hasErrors())
         return result;
       const auto [file, offset] =

@@ -29,6 +29,34 @@ bool isDeclarationKeyword(const Token &token) {
          tok::isPragmaAnnotation(token.getKind());
 }
 
+/// Where an initializer uses its own variable's value, or null.
+const Stmt *findOwnUse(const Stmt *part, const VarDecl &variable) {
+  if (!part || isa<LambdaExpr, UnaryExprOrTypeTraitExpr>(part))
+    return nullptr;
+  if (auto *reference = dyn_cast<DeclRefExpr>(part))
+    return reference->getDecl() == &variable && !reference->isNonOdrUse() ? part : nullptr;
+  auto *unary = dyn_cast<UnaryOperator>(part);
+  auto *conversion = dyn_cast<CastExpr>(part);
+  if ((unary && unary->getOpcode() == UO_AddrOf) ||
+      (conversion && conversion->getCastKind() == CK_ArrayToPointerDecay &&
+       !variable.getType()->isArrayType()))
+    return nullptr;
+  for (const Stmt *child : part->children())
+    if (const Stmt *use = findOwnUse(child, variable))
+      return use;
+  return nullptr;
+}
+
+/// In `int x = x + 1;` the user means the earlier `x`, but the language means the new one.
+void refuseOwnUse(Sema &sema, const VarDecl &variable) {
+  if (const Stmt *use = findOwnUse(variable.getInit(), variable))
+    sema.Diag(use->getBeginLoc(),
+              sema.Diags.getCustomDiagID(DiagnosticsEngine::Error,
+                                         "%0 here is the new variable, which has no value yet; "
+                                         "assign to the earlier one, or choose another name"))
+        << &variable;
+}
+
 } // namespace
 
 InputParser::InputParser(Sema &sema)
@@ -42,9 +70,11 @@ InputParser::InputParser(Sema &sema)
     parseDeclaration();
 }
 
-InputParser::Result InputParser::parse(FileID newInput, Goal newGoal) {
+InputParser::Result InputParser::parse(FileID newInput, Goal newGoal,
+                                       ArrayRef<NamedDecl *> newDisplaced) {
   input = newInput;
   goal = newGoal;
+  displaced = newDisplaced;
   // The main file's end would do, but an error that is found there should point into the input.
   parser.ConsumeAnyToken();
   end.startToken();
@@ -98,6 +128,12 @@ void InputParser::parseDeclaration() {
     diagnostics.Reset(/*soft=*/true);
 
   const DeclGroupRef declarations = group.get();
+  for (Decl *declaration : declarations)
+    if (auto *variable = dyn_cast<VarDecl>(declaration);
+        variable && goal != Goal::File && any_of(displaced, [&](const NamedDecl *earlier) {
+          return earlier->getDeclName() == variable->getDeclName();
+        }))
+      refuseOwnUse(sema, *variable);
   for (Decl *declaration : declarations)
     // Clang would wait for the end of the translation unit to define this one.
     if (auto *variable = dyn_cast<VarDecl>(declaration);

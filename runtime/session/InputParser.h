@@ -32,7 +32,7 @@ public:
   explicit InputParser(clang::Sema &sema);
 
   /// Hands what it finds to Sema's consumer.
-  Result parse(clang::FileID input, Goal goal);
+  Result parse(clang::FileID input, Goal goal, llvm::ArrayRef<clang::NamedDecl *> displaced);
 
   bool isAtEnd() const { return parser.getCurToken().is(clang::tok::eof); }
 
@@ -55,6 +55,8 @@ private:
   clang::FileID input;
   clang::Token end{};
   Goal goal = Goal::File;
+  /// The earlier meanings of the names that the input declares again.
+  llvm::ArrayRef<clang::NamedDecl *> displaced;
   unsigned functionCount = 0;
   /// Of the errors that were forgiven in the current declaration.
   llvm::SmallVector<clang::SourceLocation> forgiven;

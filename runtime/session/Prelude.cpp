@@ -27,6 +27,13 @@ static void __hone_describe_exception() {
   }
 }
 
+void *__hone_exception_state() __asm__("__cxa_get_globals");
+struct __hone_exception_functions {
+  void *(*__state)();
+  std::terminate_handler (*__set_terminate)(std::terminate_handler);
+  void (*__describe)();
+} __hone_exception_library = {__hone_exception_state, std::set_terminate, __hone_describe_exception};
+
 extern "C" __attribute__((optnone)) void __hone_run(void (*__entry)()) {
   try {
     __entry();

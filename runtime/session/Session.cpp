@@ -1,9 +1,12 @@
 #include "runtime/session/Session.h"
 
 #include "jit/CallsProgram.h"
+#include "jit/workspace/LocalStatics.h"
+#include "jit/workspace/ProgramThreads.h"
 #include "runtime/frontend/Frontend.h"
 #include "runtime/frontend/SourceFile.h"
 #include "runtime/link/LibrarySearch.h"
+#include "runtime/report/Output.h"
 #include "runtime/session/Hooks.h"
 
 #include "llvm/Demangle/Demangle.h"
@@ -107,6 +110,8 @@ Error Session::open() {
   linked.hostSymbols = runtime->definitions();
   for (const auto &[name, address] : inputs.definitions)
     linked.hostSymbols[name] = address;
+  jit::addLocalStaticHooks(linked.hostSymbols);
+  jit::addThreadHooks(linked.hostSymbols);
   linked.hostSymbols[showHook] = reinterpret_cast<void *>(show);
   linked.hostSymbols[uncaughtHook] = reinterpret_cast<void *>(noteUncaught);
   linked.hostSymbols[failHook] = reinterpret_cast<void *>(fail);
@@ -133,9 +138,11 @@ Error Session::open() {
       },
       diagnostics);
   runner = nullptr;
+  exceptionLibrary = nullptr;
   if (Error error = execute(Kind::Prelude, preludeName, prelude).takeError())
     return error;
   runner = reinterpret_cast<decltype(runner)>(workspace().find(catchingRunner));
+  exceptionLibrary = static_cast<ExceptionLibrary *>(workspace().find(exceptionLibraryName));
 
   if (Error error = libraries.empty() ? Error::success() : loadNative(std::move(libraries)))
     return error;
@@ -149,6 +156,7 @@ Error Session::run(function_ref<void()> work, const CompiledInput *input, std::s
   Run outcome{input, {}, {}};
   const SaveAndRestore nesting(currentRun, &outcome);
   const SaveAndRestore running(isRunning, true);
+  const ExceptionScope exceptions(exceptionLibrary);
   Error error = guard->runProgram(work);
   if (!outcome.uncaught.empty())
     return joinErrors(createStringError(outcome.uncaught), std::move(error));
@@ -319,6 +327,8 @@ Error Session::reset() {
     errors = joinErrors(std::move(errors), destroyObjects(step));
   if (!steps.empty())
     errors = joinErrors(std::move(errors), runDestructors([&] { workspace().finalize(); }));
+  if (isOpen)
+    writeReport(runtime->settings, [&] { return cantFail(report()); });
   steps.clear();
   isOpen = false;
   inputCount = 0;
@@ -339,7 +349,12 @@ Expected<std::string> Session::typeOf(StringRef expression) {
 Error Session::time(StringRef expression, Rounds rounds) {
   if (Error error = ensureStarted())
     return error;
-  if (Error error = add(Kind::Silent, "<timed>", expression.rtrim("; \t\n")).takeError())
+  auto compile = [&](StringRef text) { return add(Kind::Silent, "<timed>", text).takeError(); };
+  // Without its semicolon an expression's value is used, but a statement may need it.
+  if (Error error = handleErrors(compile(expression.rtrim("; \t\n")), [&](const IncompleteInput &) {
+        diagnostics.clear();
+        return compile(expression);
+      }))
     return error;
   const Step &step = steps.back();
   auto measure = [&]() -> Error {

@@ -4,6 +4,7 @@
 #include "jit/workspace/FaultGuard.h"
 #include "jit/workspace/Workspace.h"
 #include "runtime/Module.h"
+#include "runtime/session/Exceptions.h"
 #include "runtime/session/GuardedCompiler.h"
 
 #include <forward_list>
@@ -30,7 +31,8 @@ public:
   llvm::Error load(const std::string &file);
   /// Takes back the latest input that declared or loaded something.
   llvm::Error undo();
-  /// Runs the destructors, and forgets everything. The next input starts afresh.
+  /// Runs the destructors, writes the reports that the settings ask for, and forgets everything.
+  /// The next input starts afresh.
   llvm::Error reset();
 
   llvm::Expected<std::string> typeOf(llvm::StringRef expression);
@@ -93,6 +95,7 @@ private:
   size_t firstUserStep = 0;
   unsigned inputCount = 0;
   void (*runner)(void (*)()) = nullptr;
+  const ExceptionLibrary *exceptionLibrary = nullptr;
   bool isRunning = false;
 };
 
