@@ -1,6 +1,7 @@
 #include "jit/Library.h"
 
 #include "jit/Lookup.h"
+#include "jit/link/LibraryCalls.h"
 #include "jit/specialize/Specialization.h"
 
 #include "llvm/Demangle/Demangle.h"
@@ -75,6 +76,8 @@ Error Library::compileAll() { return current().compileAll(); }
 
 Expected<SpecializedFunction> Library::specialize(StringRef name, const Signature &signature,
                                                   const SpecializationRequest &request) {
+  // On this thread, which may hold the lock that it takes.
+  findLibraryCalls();
   std::unique_lock lock(mutex);
   Program &program = *versions.back();
   const size_t version = versions.size();
@@ -131,6 +134,8 @@ Expected<std::vector<Library::Forward>> Library::planForwards(const Program &suc
       return refuse("it is not an ordinary function of both versions' IR");
     if (after.signature != before.signature)
       return refuse("it has changed from " + before.signature + " to " + after.signature);
+    if (after.structureSizes != before.structureSizes)
+      return refuse("a structure that it takes or returns has changed its size");
     if (replacements.try_emplace(&before, &after).first->second != &after)
       return refuse("it no longer shares its address with its alias");
     forwards.push_back({{entry.program, &before}, after.address});
@@ -148,7 +153,10 @@ Error Library::reload(LibraryInputs inputs, const MainArguments &arguments) {
   if (Error error = planForwards(*successor).takeError())
     return error;
   lock.unlock();
-  successor->initialize(arguments);
+  // If a constructor throws, the exception may need the new version's code.
+  Program *starting = successor.release();
+  starting->initialize(arguments);
+  successor.reset(starting);
 
   // More addresses may have been given out meanwhile.
   lock.lock();

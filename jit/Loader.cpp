@@ -110,6 +110,7 @@ private:
         return error;
     for (const std::string &name : program.sources.cpu.model.initializers)
       given[name] = reinterpret_cast<void *>(doNothing);
+    given.try_emplace("__cxa_thread_atexit", reinterpret_cast<void *>(ThreadDestructors::add));
     if (inputs.seesProcess)
       given.try_emplace("dlsym", reinterpret_cast<void *>(findFromProgram));
     return Error::success();
@@ -187,6 +188,8 @@ private:
   }
 
   Error openImplicitLibraries() {
+    // Not on the worker: a fork holds its lock while it waits for that.
+    program.threadDestructors.emplace(*program.arena);
     // The C++ library has to see a replaced `operator new` as it loads.
     FacadeContents operators;
     bool usesCxx = native.usesCxx;

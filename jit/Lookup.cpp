@@ -10,10 +10,11 @@ namespace {
 
 bool hasCxxName(const Symbol &symbol, StringRef name) {
   std::string demangled;
-  return symbol.name.starts_with("_Z") &&
+  // A version of a multiversioned function goes by its full name only.
+  return symbol.name.starts_with("_Z") && !symbol.name.contains('.') &&
          nonMicrosoftDemangle(symbol.name, demangled, /*CanHaveLeadingDot=*/false,
                               /*ParseParams=*/name.ends_with(")") || name.ends_with(" const")) &&
-         demangled == name;
+         (demangled == name || withoutAbiTags(demangled) == name);
 }
 
 /// Machine code has no signature to check.
@@ -30,6 +31,16 @@ std::string describe(const Symbol *symbol) {
 }
 
 } // namespace
+
+std::string withoutAbiTags(StringRef demangled) {
+  std::string plain;
+  while (!demangled.empty()) {
+    const auto [before, tag] = demangled.split("[abi:");
+    plain += before;
+    demangled = tag.split(']').second;
+  }
+  return plain;
+}
 
 bool isExported(const Symbol &symbol) {
   return symbol.strength > Symbol::Strength::InlineOnly && !symbol.isLocal;

@@ -20,4 +20,7 @@ llvm::Expected<const Symbol &> findExport(const SymbolTable &table, llvm::String
 /// Those that it would choose among.
 llvm::SmallVector<const Symbol *, 2> findExports(const SymbolTable &table, llvm::StringRef name);
 
+/// The name that the source has: `greet` for `greet[abi:cxx11]`.
+std::string withoutAbiTags(llvm::StringRef demangled);
+
 } // namespace hone::jit

@@ -2,6 +2,7 @@
 
 #include "jit/CallsProgram.h"
 #include "jit/link/ImplicitNames.h"
+#include "jit/link/LibraryCalls.h"
 #include "jit/native/NativeTier.h"
 #include "jit/tiering/Hooks.h"
 #include "jit/tiering/Summaries.h"
@@ -29,6 +30,7 @@ Program::Program(Services &services, LibraryInputs &inputs, const Cpu &cpu)
 
 Program::~Program() {
   finalize();
+  threadDestructors.reset();
   // Their destructors may call the program.
   for (NativeFile &file : reverse(native.files))
     file.library.reset();
@@ -97,6 +99,8 @@ CALLS_PROGRAM void Program::initialize(const Library::MainArguments &arguments) 
 }
 
 void Program::finalize() {
+  if (threadDestructors)
+    threadDestructors->runOwn();
   if (void *handle = givenSymbols.lookup("__dso_handle"))
     abi::__cxa_finalize(handle);
 }
@@ -242,6 +246,9 @@ void *Program::findImport(StringRef name) const {
 
 void *Program::find(StringRef name) const {
   if (void *address = findOwn(name))
+    return address;
+  // The caller's own caller may hold the dynamic linker's lock.
+  if (void *address = native.providerOf(name) ? nullptr : findLibraryCalls().lookup(name))
     return address;
   const auto found = expectedToOptional(linker->find({name}));
   return found ? found->front() : nullptr;

@@ -6,6 +6,7 @@
 #include "jit/Stubs.h"
 #include "jit/link/Facade.h"
 #include "jit/link/Linker.h"
+#include "jit/link/ThreadDestructors.h"
 #include "jit/tiering/Tiers.h"
 
 namespace hone::jit {
@@ -76,6 +77,7 @@ private:
   NativeFiles native;
   std::vector<Facade> facades;
   std::unique_ptr<Arena> arena;
+  std::optional<ThreadDestructors> threadDestructors;
   std::unique_ptr<Linker> linker;
   std::optional<Tiers> tiers;
 

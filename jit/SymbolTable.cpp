@@ -160,6 +160,12 @@ Error SymbolTable::add(GlobalValue &global, unsigned unit, const passes::CpuMode
     describeVariable(symbol, *variable, none_of(variable->users(), IsaPred<GlobalAlias>));
   } else if (auto *function = dyn_cast<Function>(&global)) {
     symbol.alignment = function->getAlign().valueOrOne();
+    symbol.structureSizes = 0;
+    for (const AttributeSet &parameter : function->getAttributes())
+      for (Type *type : {parameter.getStructRetType(), parameter.getByValType()})
+        if (type)
+          symbol.structureSizes = hash_combine(
+              symbol.structureSizes, dataLayout.getTypeAllocSize(type).getKnownMinValue());
     if (symbol.strength != Strength::InlineOnly)
       symbol.kind = hasBoundSymbols(function->getSection()) || function->hasPrefixData()
                         ? Kind::PinnedFunction

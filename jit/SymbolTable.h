@@ -4,6 +4,7 @@
 #include "jit/Report.h"
 #include "passes/CpuModel.h"
 
+#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/StringSaver.h"
@@ -41,6 +42,8 @@ struct Definition {
   llvm::StringRef bodyName;
   /// Of a function that the IR defines, as `Signature::describe` gives it.
   llvm::StringRef signature;
+  /// A hash of the sizes of what such a function takes or returns in memory.
+  size_t structureSizes = 0;
   /// Of its definition, or else of its first use.
   unsigned unit = 0;
   Kind kind = Kind::External;

@@ -1,5 +1,7 @@
 #include "runtime/ExitHandler.h"
 
+#include "jit/inspect/CrashBacktrace.h"
+
 #include <atomic>
 #include <cstdlib>
 #include <cxxabi.h>
@@ -36,6 +38,7 @@ void ExitHandler::includeQuickExit() {
 }
 
 void ExitHandler::run(void *untyped) {
+  jit::CrashBacktrace::yieldToCrash();
   auto *handler = static_cast<ExitHandler *>(untyped);
   if (handler && handler->process == getpid())
     handler->work();

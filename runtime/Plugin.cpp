@@ -1,6 +1,6 @@
 #include "runtime/Plugin.h"
 
-#include "jit/native/LibraryCalls.h"
+#include "jit/link/LibraryCalls.h"
 #include "runtime/report/Output.h"
 
 #include <dlfcn.h>

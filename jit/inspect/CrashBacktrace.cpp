@@ -261,6 +261,12 @@ CrashBacktrace::CrashBacktrace(Worker &worker) : worker(worker) {
       sigaction(signal, &action, nullptr);
 }
 
+void CrashBacktrace::yieldToCrash() {
+  if (const pid_t reporter = crash.thread;
+      reporter && !tgkill(getpid(), reporter, 0) && reporter != gettid())
+    sleep(2 * watchdogSeconds);
+}
+
 CrashBacktrace::~CrashBacktrace() {
   Worker *own = &worker;
   helper.compare_exchange_strong(own, nullptr);

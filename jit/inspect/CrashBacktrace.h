@@ -16,6 +16,9 @@ public:
   /// The handlers stay, and do without the worker.
   ~CrashBacktrace();
 
+  /// If another thread's crash is being reported, lets that end the process. Call it before exit.
+  static void yieldToCrash();
+
 private:
   Worker &worker;
 };

@@ -128,7 +128,7 @@ Expected<std::string> disassemble(const void *entry) {
 
   // A function that is linked with the data shares its object with others.
   const LinkedObject::Symbol *first = object->find(address);
-  const bool hasParts = (*first->name).contains("hone.");
+  const bool hasParts = (*first->name).starts_with("hone.") || (*first->name).contains(".hone.");
   SmallVector<const LinkedObject::Symbol *> functions;
   for (const LinkedObject::Symbol &symbol : object->symbols)
     if (&symbol == first || (hasParts && symbol.isFunction))

@@ -32,6 +32,7 @@ public:
   llvm::Expected<char *> allocateFarData(uint64_t size, llvm::Align alignment);
 
   /// This is safe in a signal handler.
+  bool holds(const void *address) const { return address >= code.start && address < data.end; }
   bool holdsCode(const void *address) const { return address >= code.start && address < code.end; }
 
   /// Changes code or data. Other threads may be running the rest of the same page.

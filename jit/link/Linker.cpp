@@ -148,8 +148,6 @@ Expected<std::vector<void *>> Linker::link(ArrayRef<MemoryBufferRef> objects,
     // An object that only adds to a named section has no symbol of its own to be wanted by.
     if (interface->SymbolFlags.empty())
       orc::addInitSymbol(*interface, jit->getExecutionSession(), object.getBufferIdentifier());
-    if (interface->SymbolFlags.empty())
-      orc::addInitSymbol(*interface, jit->getExecutionSession(), object.getBufferIdentifier());
     if (names.empty())
       triggers.insert_range(make_first_range(interface->SymbolFlags));
     if (Error error = jit->getObjLinkingLayer().add(jit->getMainJITDylib(),

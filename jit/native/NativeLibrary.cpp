@@ -1,7 +1,7 @@
 #include "jit/native/NativeLibrary.h"
 
 #include "jit/Program.h"
-#include "jit/native/LibraryCalls.h"
+#include "jit/link/LibraryCalls.h"
 #include "jit/native/NativeSymbols.h"
 #include "jit/tiering/Hooks.h"
 #include "jit/tiering/Policy.h"

@@ -70,6 +70,7 @@ void writeFunction(json::OStream &out, const Report &report, const jit::Function
   out.attribute("tier", tierOf(function));
   out.attribute("reasons", json::Array(map_range(report.explain(function), text)));
   out.attribute("work", function.work);
+  out.attribute("requested", uint64_t(function.requested.size()));
   out.attribute("baselineSeconds", function.baselineSeconds);
   writeObjects(out, "versions", function.versions);
   if (!function.failure.empty())

@@ -1,4 +1,5 @@
 // A function's IR or machine code, tier by tier.
+#include "jit/Lookup.h"
 #include "jit/inspect/Disassembler.h"
 #include "runtime/report/Report.h"
 
@@ -51,6 +52,20 @@ Error printFunction(raw_ostream &out, const Report &report, const jit::FunctionR
   return Error::success();
 }
 
+std::string withoutTemplateArguments(StringRef name) {
+  // The brackets of `operator<` don't pair.
+  const size_t end = name.find("operator");
+  std::string plain;
+  int depth = 0;
+  for (const char letter : name.take_front(end)) {
+    depth += letter == '<';
+    if (!depth)
+      plain += letter;
+    depth -= letter == '>';
+  }
+  return plain + name.substr(end).str();
+}
+
 } // namespace
 
 std::string withoutParameters(StringRef symbol) {
@@ -66,9 +81,9 @@ bool isCalled(StringRef symbol, StringRef name) {
   auto fits = [&](StringRef whole) {
     return whole.consume_back(name) && (whole.empty() || whole.ends_with("::"));
   };
-  const std::string bare = withoutParameters(stem);
+  const std::string bare = jit::withoutAbiTags(withoutParameters(stem));
   return symbol == name || stem == name || fits(bare) || fits(demangle(stem)) ||
-         (StringRef(bare).ends_with(">") && fits(StringRef(bare).split('<').first));
+         fits(jit::withoutAbiTags(demangle(stem))) || fits(withoutTemplateArguments(bare));
 }
 
 Error Report::checkFunction(StringRef name) const {

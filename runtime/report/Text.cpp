@@ -36,6 +36,8 @@ void printDetails(raw_ostream &out, const Report &report, const jit::FunctionRep
   for (const jit::VersionReport &version : function.versions)
     for (const jit::VariantReport &variant : version.variants)
       lines.insert(describePlace(version) + "specialized on " + describe(variant));
+  if (!function.requested.empty())
+    lines.insert("specialized on request");
   const bool isBaseline = function.tier == jit::Tier::Baseline;
   const std::vector<std::string> reasons = report.explain(function);
   for (const std::string &reason : ArrayRef(reasons).take_front(mostReasons))
@@ -86,9 +88,9 @@ std::string Report::toText() const {
   size_t rows = 0;
   for (const jit::FunctionReport &function : library.functions) {
     const double share = function.totalWork() / allWork;
-    const bool isNotable = function.tier > jit::Tier::Baseline ||
+    const bool isNotable = function.tier > jit::Tier::Baseline || !function.requested.empty() ||
                            (share >= notableShare && listInliners(function).empty());
-    if (function.failure.empty() &&
+    if (function.failure.empty() && function.requested.empty() &&
         (function.tier == jit::Tier::Uncompiled || rows >= (isNotable ? mostRows : fewestRows)))
       continue;
     printRow(out, function, share);

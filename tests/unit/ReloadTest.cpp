@@ -100,3 +100,18 @@ TEST_CASE("each version's destructors run at unload, with its own code") {
   }
   CHECK(events == "+1+2+3-3-2-1");
 }
+
+TEST_CASE("a reload can't change the size of a structure that a function in use returns") {
+  auto returning = [](const std::string &count) {
+    return sourceOf("struct Row { long cells[" + count +
+                    "]; }; struct Row get(void) { return (struct Row){1}; }");
+  };
+  hone::Module module = hone::Runtime().load(returning("4"));
+  struct Row {
+    long cells[4];
+  };
+  const auto get = module.function<Row()>("get");
+  CHECK_FAILS(module.reload(returning("400")), "has changed its size");
+  module.reload(returning("4"));
+  CHECK(get().cells[0] == 1);
+}

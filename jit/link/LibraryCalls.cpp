@@ -1,4 +1,4 @@
-#include "jit/native/LibraryCalls.h"
+#include "jit/link/LibraryCalls.h"
 
 #include "jit/link/SharedLibrary.h"
 
