@@ -52,9 +52,9 @@ void printDetails(raw_ostream &out, const Report &report, const jit::FunctionRep
 
 void printRow(raw_ostream &out, const jit::FunctionReport &function, double share) {
   const FunctionTotals totals(function);
-  auto count = [&](uint64_t value) {
-    return function.tier == jit::Tier::Specialized ? utostr(value) : "-";
-  };
+  // Two zeros would say that the guards never ran, when they may just not be counted.
+  const bool hasCounts = function.tier == jit::Tier::Specialized && (totals.hits || totals.misses);
+  auto count = [&](uint64_t value) { return hasCounts ? utostr(value) : "-"; };
   const jit::SourcePlace &place = placeOf(function);
   out << formatv(rowFormat, function.totalWork() ? utostr(std::lround(100 * share)) + "%" : "-",
                  tierOf(function), milliseconds(totals.compileSeconds), count(totals.hits),
