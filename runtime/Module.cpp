@@ -1,5 +1,6 @@
 #include "runtime/Module.h"
 
+#include "jit/Clock.h"
 #include "jit/tiering/Summaries.h"
 #include "runtime/Plugin.h"
 #include "runtime/frontend/Frontend.h"
@@ -8,7 +9,6 @@
 #include "runtime/report/Trace.h"
 
 #include <cerrno>
-#include <chrono>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -27,10 +27,6 @@ void releaseThreadsAtThreadExit(jit::Engine *engine) {
   }();
   if (key)
     pthread_setspecific(*key, engine);
-}
-
-double secondsSince(std::chrono::steady_clock::time_point start) {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 jit::Library::MainArguments hostArguments() {
@@ -56,13 +52,11 @@ Module::~Module() = default;
 Expected<Module::Translation> Module::translate(const Inputs &inputs, Role role,
                                                 std::vector<Diagnostic> &diagnostics) const {
   Translation translation;
-  for (const std::weak_ptr<Module> &handle : inputs.linkedModules) {
-    const std::shared_ptr<Module> &other = translation.linkedModules.emplace_back(handle.lock());
-    if (!other)
-      return createStringError("a module to link against has been unloaded");
+  if (Error error = inputs.holdModules().moveInto(translation.linkedModules))
+    return error;
+  for (const std::shared_ptr<Module> &other : translation.linkedModules)
     if (other->dependsOn(*this))
       return createStringError("linking against '" + other->name() + "' would make a cycle");
-  }
   const Settings &settings = runtime->settings;
   Expected<Arguments> arguments = Arguments::parse(inputs.arguments);
   if (!arguments)
@@ -74,7 +68,7 @@ Expected<Module::Translation> Module::translate(const Inputs &inputs, Role role,
   if (!native)
     return native.takeError();
 
-  const auto start = std::chrono::steady_clock::now();
+  const auto start = jit::Clock::now();
   Expected<std::vector<Unit>> units = compileSources(*arguments, inputs.buffers,
                                                      {.cache = settings.engine.cache.get(),
                                                       .keepNames = settings.wantsNames(),
@@ -84,11 +78,12 @@ Expected<Module::Translation> Module::translate(const Inputs &inputs, Role role,
   if (!units)
     return units.takeError();
   FrontendReport &frontend = translation.frontend;
-  frontend.seconds = secondsSince(start);
+  frontend.seconds = jit::secondsSince(start);
   if (settings.trace)
     settings.trace->addLoadStep("front end", arguments->firstFile, frontend.seconds);
 
   jit::LibraryInputs &linked = translation.inputs;
+  linked = inputs.describeHost(*runtime, translation.linkedModules);
   for (Unit &unit : *units) {
     ++frontend.units;
     frontend.cachedUnits += unit.cached;
@@ -98,13 +93,8 @@ Expected<Module::Translation> Module::translate(const Inputs &inputs, Role role,
     if (file.kind == jit::NativeInput::Kind::SharedLibrary && !file.implicit)
       translation.sharedLibraries.push_back(file.path);
   linked.native = std::move(*native);
-  linked.hostSymbols = runtime->definitions();
-  for (const auto &[name, address] : inputs.definitions)
-    linked.hostSymbols[name] = address;
-  for (const std::shared_ptr<Module> &other : translation.linkedModules)
-    linked.imports.emplace_back(std::bind_front(&jit::Library::exportSymbol, other->loaded.get()));
-  linked.seesProcess = inputs.seesProcess;
-  linked.caller = role == Role::Library ? inputs.caller : nullptr;
+  if (role == Role::Program)
+    linked.caller = nullptr;
   linked.isProgram = role == Role::Program;
   linked.exportAll = arguments->exportAll;
   linked.strict = settings.strict;
@@ -119,13 +109,13 @@ Expected<std::shared_ptr<Module>> Module::load(std::shared_ptr<Runtime> runtime,
   Expected<Translation> translation = module->translate(inputs, role, diagnostics);
   if (!translation)
     return translation.takeError();
-  const auto start = std::chrono::steady_clock::now();
+  const auto start = jit::Clock::now();
   if (Error error =
           module->runtime->engine->load(std::move(translation->inputs)).moveInto(module->loaded))
     return error;
   module->firstFile = translation->firstFile;
   if (Trace *trace = module->runtime->settings.trace.get())
-    trace->addLoadStep("link", module->firstFile, secondsSince(start));
+    trace->addLoadStep("link", module->firstFile, jit::secondsSince(start));
   module->adopt(*translation);
   if (role == Role::Library)
     module->initialize(hostArguments());

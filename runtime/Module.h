@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/ExitHandler.h"
-#include "runtime/Runtime.h"
+#include "runtime/Inputs.h"
 #include "runtime/frontend/Unit.h"
 #include "runtime/report/Report.h"
 
@@ -12,19 +12,6 @@
 namespace hone::runtime {
 
 class AdoptedPlugin;
-class Module;
-
-struct Inputs {
-  /// A compiler's command line.
-  std::vector<std::string> arguments;
-  /// The contents of those of its files that are in memory.
-  llvm::StringMap<std::string> buffers;
-  llvm::StringMap<void *> definitions;
-  std::vector<std::weak_ptr<Module>> linkedModules;
-  bool seesProcess = true;
-  /// Somewhere in the host's code.
-  const void *caller = nullptr;
-};
 
 /// All members are thread-safe.
 class Module {

@@ -66,8 +66,7 @@ void Specialization::compile(Program &program, Toolchain &toolchain) {
     return;
   failure = toString(code ? install(program, std::move(*code)) : code.takeError());
   if (services.options.onEvent)
-    services.options.onEvent({recipe.function, Tier::Specialized,
-                              std::chrono::duration<double>(Clock::now() - began).count(), failure,
+    services.options.onEvent({recipe.function, Tier::Specialized, secondsSince(began), failure,
                               CompileEvent::Thread::JobQueue});
 }
 

@@ -1,18 +1,15 @@
 // All that the JIT knows of a function that has been called.
 #pragma once
 
+#include "jit/Clock.h"
 #include "jit/cache/CodeCache.h"
 #include "jit/tiering/SampleRing.h"
-
-#include <chrono>
 
 namespace hone::jit {
 
 struct FunctionState;
 struct Site;
 class Tiers;
-
-using Clock = std::chrono::steady_clock;
 
 /// Optimized code for a site. It lives until the library is unloaded.
 struct Version {

@@ -17,10 +17,6 @@ using namespace llvm;
 namespace hone::jit {
 namespace {
 
-double secondsSince(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
-}
-
 void publish(void *&slot, void *code) { __atomic_store_n(&slot, code, __ATOMIC_RELEASE); }
 
 /// Links an object that defines `name` and, if `hasWords`, the words that go with it.

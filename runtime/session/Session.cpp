@@ -74,9 +74,8 @@ Error Session::start() {
   if (language != Language::C && language != Language::Cxx)
     return createStringError("a session's language is c or c++");
 
-  for (const std::weak_ptr<Module> &handle : inputs.linkedModules)
-    if (!linkedModules.emplace_back(handle.lock()))
-      return createStringError("a module to link against has been unloaded");
+  if (Error error = inputs.holdModules().moveInto(linkedModules))
+    return error;
   if (Error error = jit::FaultGuard::create([this](const void *address) {
                       return any_of(workspaces,
                                     [&](const auto &each) { return each->holdsCode(address); });
@@ -98,7 +97,7 @@ Error Session::ensureStarted() {
 }
 
 Error Session::open() {
-  jit::LibraryInputs linked;
+  jit::LibraryInputs linked = inputs.describeHost(*runtime, linkedModules);
   Arguments withLanguage = arguments;
   withLanguage.sources.push_back({placeholderFile, language});
   if (Error error = findNativeInputs(withLanguage).moveInto(linked.native))
@@ -107,18 +106,11 @@ Error Session::open() {
   std::vector<jit::NativeInput> libraries = linked.native;
   erase_if(libraries, std::mem_fn(&jit::NativeInput::implicit));
   erase_if(linked.native, std::not_fn(&jit::NativeInput::implicit));
-  linked.hostSymbols = runtime->definitions();
-  for (const auto &[name, address] : inputs.definitions)
-    linked.hostSymbols[name] = address;
   jit::addLocalStaticHooks(linked.hostSymbols);
   jit::addThreadHooks(linked.hostSymbols);
   linked.hostSymbols[showHook] = reinterpret_cast<void *>(show);
   linked.hostSymbols[uncaughtHook] = reinterpret_cast<void *>(noteUncaught);
   linked.hostSymbols[failHook] = reinterpret_cast<void *>(fail);
-  for (const std::shared_ptr<Module> &other : linkedModules)
-    linked.imports.emplace_back(std::bind_front(&jit::Library::exportSymbol, &other->library()));
-  linked.seesProcess = inputs.seesProcess;
-  linked.caller = inputs.caller;
   auto made = runtime->engine->createWorkspace(std::move(linked));
   if (!made)
     return made.takeError();
@@ -264,7 +256,9 @@ Error Session::loadUnit(const SourceInput &source) {
   own.sources = {source};
   own.linkInputs.clear();
   Expected<std::vector<Unit>> units = compileSources(
-      own, inputs.buffers, {.cache = runtime->settings.engine.cache.get()}, diagnostics);
+      own, inputs.buffers,
+      {.cache = runtime->settings.engine.cache.get(), .keepNames = runtime->settings.wantsNames()},
+      diagnostics);
   if (!units)
     return units.takeError();
   Expected<std::vector<jit::NativeInput>> implicit = findNativeInputs(own);
