@@ -19,7 +19,7 @@ for prefix in "$scratch/installed" "$scratch/unpacked/usr"; do
   grep --fixed-strings -e "$build" -e "$checkout" -e libLLVM paths && exit 1
   nm --dynamic --defined-only --just-symbols "$library" >exports
   grep --invert-match ^hone_ exports && exit 1
-  grep --only-matching 'hone_[a-z_]*(' "$prefix/include/hone/hone.h" | tr -d '(' |
+  grep --only-matching --no-filename 'hone_[a-z_]*(' "$prefix"/include/hone/*.h | tr -d '(' |
     grep --invert-match '_callback$' | cat - <(echo hone_start_for_agent) | sort |
     diff - <(sort exports)
 
