@@ -4,6 +4,7 @@
 #include "agent/Binary.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <mutex>
